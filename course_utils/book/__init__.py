@@ -1,0 +1,1 @@
+"""Building the site, the slides and the PDF from the notebooks."""

@@ -1,0 +1,42 @@
+"""The `course` command. Each subcommand imports its machinery only when it runs."""
+
+import argparse
+import subprocess
+import sys
+
+from course_utils import lab, paths
+from course_utils.book import commands as book_commands
+from course_utils.book import refresh
+from course_utils.errors import CourseError
+from course_utils.teach import commands as teach_commands
+
+
+def run_tests(options: argparse.Namespace) -> None:
+    """Lint, check types, then run every test, on all cores."""
+    if not paths.IN_CLONE:
+        raise CourseError("The tests are in a clone of the course: run `python run.py test` there.")
+    for step in (
+        ["ruff", "check"],
+        ["ruff", "format", "--check"],
+        ["mypy"],
+        ["pytest", "-n", "auto", "--dist", "loadfile"],
+    ):
+        if subprocess.call([sys.executable, "-m", *step], cwd=paths.ROOT):
+            raise CourseError(f"`{' '.join(step)}` failed.")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        prog="course", description="A course on multiple regression in Python."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (book_commands, lab, refresh, teach_commands):
+        module.add_command(commands)
+    commands.add_parser("test", help="run lint, types and every test").set_defaults(run=run_tests)
+    options = parser.parse_args(arguments)
+    try:
+        options.run(options)
+    except (CourseError, OSError) as error:
+        sys.exit(f"course: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

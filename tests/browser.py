@@ -1,0 +1,82 @@
+"""Chromium for the tests: one browser a session, and pages that must stay quiet and local."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+LAPTOP = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, NAMES)), None)
+
+
+@contextmanager
+def launch():
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=find_chromium())
+        yield chromium
+        chromium.close()
+
+
+def is_outside(url):
+    address = urlsplit(url)
+    return address.scheme in ("http", "https") and address.hostname not in (
+        "127.0.0.1",
+        "localhost",
+    )
+
+
+@contextmanager
+def watched_page(browser, **options) -> Iterator:
+    """A page that fails on a console error or an outside request, which is never sent.
+
+    `options` are those of Playwright's `new_context`, such as `**PHONE`. A test that expects
+    a fault reads `page.faults` and clears it.
+    """
+    context = browser.new_context(**(LAPTOP | options))
+    page = context.new_page()
+    page.faults = faults = []
+
+    def refuse(route):
+        faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def note(message):
+        if message.type == "error":
+            faults.append(f"console error: {message.text} ({message.location['url']})")
+
+    context.route(is_outside, refuse)
+    page.on("console", note)
+    page.on("pageerror", lambda error: faults.append(f"uncaught error: {error}"))
+    try:
+        yield page
+    finally:
+        context.close()
+    assert not faults, "\n".join(faults)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if find_chromium() is None:
+        pytest.skip("Chromium is not on PATH, so the browser tests were not run")
+    with launch() as chromium:
+        yield chromium
+
+
+@pytest.fixture
+def page(browser):
+    with watched_page(browser) as laptop:
+        yield laptop
+
+
+@pytest.fixture
+def phone(browser):
+    with watched_page(browser, **PHONE) as small:
+        yield small

@@ -1,0 +1,124 @@
+"""Reading a DataFrame's columns, whatever their dtype, as numbers or as categories."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from course_utils.display import listing, warn
+from course_utils.errors import CourseError
+
+NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+TIMES = {"datetime64", "datetime", "date", "time", "timedelta64", "timedelta", "period"}
+PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$£€"  # in dictionary order, before the digits
+PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+DRESSED_NUMBER = re.compile(r"[-+−(\s$£€¥]*\.?\d[\d\s,.']*[\s%$£€)]*")
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """The end of a message about a name that was not found: the nearest choice, or all of them."""
+    known = {choice.casefold(): choice for choice in choices}
+    if close := difflib.get_close_matches(word.casefold(), known, n=1):
+        match = known[close[0]]
+        return f"; did you mean {match if match == match.strip() else repr(match)}?"
+    return f". The choices are {listing(known.values(), 20)}." if known else "."
+
+
+def find_column(data: pd.DataFrame, name: str, where: str = "") -> pd.Series:
+    """The one column with this name."""
+    names = [str(column) for column in data.columns]
+    if name not in names:
+        raise CourseError(f"No column {name}{where}{did_you_mean(name, names)}")
+    if names.count(name) > 1:
+        raise CourseError(f"{names.count(name)} columns are called {name}. Rename or drop one.")
+    return data[data.columns[names.index(name)]]
+
+
+def level_label(level: object) -> str:
+    """A category's name as displayed: 2.0 and 2 are both "2"."""
+    return f"{level:z.15g}" if isinstance(level, float) else str(level)
+
+
+def dictionary_order(text: str) -> tuple[Any, ...]:
+    """Sort as R does in English: by letter first, then by accent, then small before capital."""
+    accented = unicodedata.normalize("NFKD", text.casefold())
+    letters = [c for c in accented if not unicodedata.combining(c)]
+    ranks = [PUNCTUATION.index(c) - 99 if c in PUNCTUATION else ord(c) for c in letters]
+    return ranks, accented, text.swapcase()
+
+
+def categorise(values: Any) -> pd.Categorical:
+    """Values as categories in R's order. Blank text counts as missing."""
+    codes, found = pd.factorize(values)
+    if infer_dtype(found) in NUMBERS | TIMES | {"boolean"}:
+        found = pd.Index(found.tolist())
+        levels = found.sort_values()
+    else:
+        found = pd.Index([level_label(value) for value in found.tolist()])
+        levels = pd.Index(sorted(filter(str.strip, set(found.tolist())), key=dictionary_order))
+    return recode(codes, levels.get_indexer(found), levels)
+
+
+def recode(codes: np.ndarray, new_codes: np.ndarray, levels: Any) -> pd.Categorical:
+    """Categories in which old code i becomes `new_codes[i]`. The code for missing is -1."""
+    lookup = np.append(new_codes, -1).astype(np.int32)
+    return pd.Categorical.from_codes(lookup[codes], levels, validate=False)
+
+
+def read_column(column: pd.Series) -> np.ndarray | pd.Categorical:
+    """A private copy of a column: an array of numbers, or a Categorical."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.array.copy()
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+        return column.to_numpy(dtype=float if column.dtype.kind == "f" else None, copy=True)
+    if column.dtype.kind in "iuf":
+        return column.to_numpy(dtype=float, na_value=np.nan, copy=True)
+    if column.dtype.kind == "c":
+        raise CourseError(f"{column.name} holds complex numbers, which a model can't use.")
+    try:
+        values = categorise(np.asarray(column) if column.dtype == "str" else column)
+    except TypeError:
+        raise CourseError(f"{column.name} holds lists or the like, not one value a row.") from None
+    if len(values.categories) == 0 or infer_dtype(values.categories) in NUMBERS:
+        return np.append(values.categories.to_numpy(dtype=float), np.nan)[values.codes]
+    return values
+
+
+def check_meant_as_category(column: pd.Series, values: pd.Categorical) -> None:
+    """Refuse dates, and numbers stored as text, which would get one coefficient for each value."""
+    name, found = column.name, values.categories
+    if isinstance(column.dtype, pd.CategoricalDtype) or found.dtype.kind == "b":
+        return
+    if infer_dtype(found) in TIMES:
+        raise CourseError(
+            f"{name} holds dates or times, and a slope needs a unit. Make a column of numbers "
+            f"first: data[{name!r}].dt.year for dates, or .dt.days for durations."
+        )
+    texts = found.tolist()
+    odd = [text for text in texts if not PLAIN_NUMBER.fullmatch(text)]
+    words = [text for text in odd if not DRESSED_NUMBER.fullmatch(text)]
+    numeric_rows = values.notna().sum() - values.isin(words).sum() if words != texts else 0
+    mostly_numbers = 2 * len(words) < len(texts) or 2 * numeric_rows > len(values)
+    codes = not odd and len(texts) <= 20 and all(text.isdigit() for text in texts)
+    if mostly_numbers and not codes:
+        example = f"{(words or odd)[0]!r} isn't a number" if odd else f"{texts[0]!r} is text"
+        raise CourseError(
+            f"{name} looks like numbers but is stored as text: {example}. Correct such values "
+            f"and convert the column with pd.to_numeric. If it holds categories, use "
+            f"factor({quote(str(name))})."
+        )
+    seen: dict[str, str] = {}
+    for text in texts:
+        if (twin := seen.setdefault(text.strip().casefold(), text)) != text:
+            warn(f"{name} has both {twin!r} and {text!r}, which count as different categories.")
+            break
+
+
+def quote(name: str) -> str:
+    """A column's name as a formula needs it."""
+    return name if name.replace(".", "_").isidentifier() else f"`{name}`"

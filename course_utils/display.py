@@ -1,0 +1,165 @@
+"""How numbers, tables and warnings look. Rounding happens here, and only on display."""
+
+import html
+import math
+import re
+import warnings
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from course_utils.errors import CourseError
+
+DIGITS = 3
+
+
+class CourseWarning(UserWarning):
+    """Something about a result that its reader needs to know."""
+
+
+def warn(message: str) -> None:
+    """Warn every time, and without the file path and source line that Python would print."""
+    warnings.warn_explicit(message, CourseWarning, "course_utils", 1)
+
+
+def listing(items: Iterable[object], limit: int = 8) -> str:
+    """Items as a phrase: "a, b and c"."""
+    words = [str(item) for item in items]
+    if len(words) > limit:
+        words[limit - 1 :] = [f"{len(words) - limit + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def count(number: int, noun: str) -> str:
+    """A number of things: "1 row", "1,200 rows"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def format_number(value: float, digits: int = DIGITS) -> str:
+    """A number to so many significant digits, keeping every digit before the decimal point.
+
+    >>> [format_number(x) for x in (12345.6, 2.5, -0.00012345, 0, 1.5e-12)]
+    ['12,346', '2.50', '-0.000123', '0', '1.50e-12']
+    """
+    if pd.isna(value):
+        return ""
+    if value == 0 or math.isinf(value):
+        return f"{value:z.0f}"
+    # The last bits differ between machines, and must not decide which way a tie is rounded.
+    value = float(f"{value:.{max(12, digits)}g}")
+    scientific = f"{value:.{digits - 1}e}"
+    exponent = int(scientific.partition("e")[2])
+    return f"{value:,.{max(0, digits - 1 - exponent)}f}" if -9 < exponent < 15 else scientific
+
+
+def format_p(value: float, digits: int = DIGITS) -> str:
+    """A p-value.
+
+    >>> format_p(0.04321), format_p(1e-9)
+    ('0.043', '<0.001')
+    """
+    if pd.isna(value):
+        return ""
+    return "<0.001" if value < 0.001 else f"{value:.{max(digits, DIGITS)}f}"
+
+
+def format_column(values: Iterable[float], digits: int | None = None) -> list[str]:
+    """A column of numbers. Counts, years and numbers that are already round are shown in full.
+
+    >>> format_column([1999, 2024]), format_column([132.5, 7.25]), format_column([1 / 3, 200 / 3])
+    (['1999', '2024'], ['132.50', '7.25'], ['0.333', '66.7'])
+    """
+    numbers = np.array([np.nan if pd.isna(x) else x for x in values], dtype=float)
+    finite = [float(f"{x:.13g}") for x in numbers[np.isfinite(numbers)]]
+    largest = max(map(abs, finite), default=0)
+    for decimals in range(1 if digits else 7):
+        short = largest < (10 ** (9 - decimals) if decimals else 1e15)
+        if short and all(x == round(x, decimals) for x in finite):
+            comma = "" if decimals == 0 and largest < 10_000 else ","
+            return ["" if np.isnan(x) else f"{x:z{comma}.{decimals}f}" for x in numbers]
+    return [format_number(x, digits or DIGITS) for x in numbers]
+
+
+def escape(text: object) -> str:
+    """Text as HTML that shows it as typed. MathJax ignores a delimiter in a tag of its own."""
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(str(text)))
+
+
+class Table(pd.DataFrame):
+    """A DataFrame that holds full precision and displays what a reader needs.
+
+    >>> Table({"term": ["x"], "estimate": [2 / 3], "p_value": [1e-9]}).with_notes("A note.")
+    term  estimate  p_value
+    x        0.667   <0.001
+    A note.
+    """
+
+    _metadata: ClassVar = ["_notes", "_digits"]
+    _notes: tuple[str, ...] = ()
+    _digits: int | None = None
+
+    @property
+    def _constructor(self) -> type["Table"]:
+        return Table
+
+    def with_notes(self, *notes: str, digits: int | None = None) -> "Table":
+        """Set the footnotes (empty ones are skipped) and the significant digits to show."""
+        if digits is not None and digits not in range(1, 16):
+            raise CourseError(f"digits must be a whole number from 1 to 15, not {digits!r}.")
+        self._notes = tuple(filter(None, notes))
+        self._digits = None if digits is None else int(digits)
+        return self
+
+    def _layout(self) -> tuple[list[tuple[str, list[str], bool]], list[str]]:
+        """Each column's heading, cells and whether it is numeric; then the footnotes."""
+        by_term = "term" in self.columns
+        limit = pd.get_option("display.max_rows") or len(self)
+        cut = len(self) > (max(limit, 200) if by_term else max(limit, 10))
+        shown = self.iloc[np.r_[:5, -5:0]] if cut else self
+        columns = []
+        numbered = self.index.dtype.kind == "i" and self.index.name is None
+        if cut or not (numbered and (by_term or self.index.equals(pd.RangeIndex(len(self))))):
+            for level, name in enumerate(shown.index.names):
+                labels = [str(label) for label in shown.index.get_level_values(level)]
+                columns.append(("" if name is None else str(name), labels, False))
+        for name, values in shown.items():
+            numeric = values.dtype.kind in "iuf"
+            if numeric and name == "p_value":
+                cells = [format_p(value, self._digits or DIGITS) for value in values]
+            elif numeric:
+                cells = format_column(values, self._digits)
+            else:
+                cells = [self._cell(value) for value in values]
+            columns.append((str(name), cells, numeric))
+        if cut:
+            columns = [(name, [*c[:5], "...", *c[5:]], numeric) for name, c, numeric in columns]
+        return columns, [f"Showing 10 of {len(self):,} rows."] * cut + list(self._notes)
+
+    def _cell(self, value: Any) -> str:
+        if isinstance(value, float):
+            return format_column([value], self._digits)[0]
+        return "" if pd.isna(value) is True else str(value)
+
+    def __repr__(self) -> str:
+        columns, notes = self._layout()
+        padded = []
+        for name, cells, numeric in columns:
+            width = max(map(len, [name, *cells]))
+            padded.append([c.rjust(width) if numeric else c.ljust(width) for c in [name, *cells]])
+        return "\n".join(["  ".join(row).rstrip() for row in zip(*padded, strict=True)] + notes)
+
+    def _repr_html_(self) -> str:
+        columns, notes = self._layout()
+        tagged = []
+        for name, cells, numeric in columns:
+            style = f'style="text-align:{"right" if numeric else "left"}"'
+            heading = f'<th scope="col" {style}>{escape(name)}</th>'
+            tagged.append([heading, *(f"<td {style}>{escape(cell)}</td>" for cell in cells)])
+        rows = [f"<tr>{''.join(row)}</tr>\n" for row in zip(*tagged, strict=True)]
+        footer = "<br>".join(map(escape, notes))
+        return (
+            '<table class="dataframe cu-table" style="font-variant-numeric:tabular-nums">\n'
+            f"<thead>{''.join(rows[:1])}</thead>\n<tbody>{''.join(rows[1:])}</tbody>\n</table>"
+        ) + (f'\n<p class="cu-note" style="font-size:0.85em">{footer}</p>' if notes else "")

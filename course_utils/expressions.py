@@ -1,0 +1,229 @@
+"""Working out one variable of a formula, such as `log(price)` or `I(age > 40)`, as R would.
+
+Nothing is handed to `eval`: an expression sees the data's columns and the functions below.
+Numbers are float arrays. Categories, true/false among them, are Categoricals.
+"""
+
+import ast
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from formulaic.transforms import poly as orthogonal_polynomial
+
+from course_utils.columns import categorise, did_you_mean, level_label, recode
+from course_utils.errors import CourseError
+
+ARITHMETIC: dict[type, Any] = {
+    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide,
+    ast.Pow: np.power, ast.Mod: np.mod, ast.FloorDiv: np.floor_divide,
+    ast.USub: np.negative, ast.UAdd: np.positive,
+}  # fmt: skip
+COMPARISONS: dict[type, Any] = {
+    ast.Eq: np.equal, ast.NotEq: np.not_equal, ast.Lt: np.less, ast.LtE: np.less_equal,
+    ast.Gt: np.greater, ast.GtE: np.greater_equal,
+}  # fmt: skip
+MATHS: dict[str, Any] = {
+    "log2": np.log2, "log10": np.log10, "log1p": np.log1p, "exp": np.exp, "sqrt": np.sqrt,
+    "abs": np.abs, "sign": np.sign, "floor": np.floor, "ceiling": np.ceil, "sin": np.sin,
+    "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "asinh": np.arcsinh, "square": np.square,
+    "as.numeric": np.positive, "as.integer": np.trunc,
+}  # fmt: skip
+SUMMARIES: dict[str, Any] = {
+    "mean": np.nanmean, "median": np.nanmedian, "min": np.nanmin, "max": np.nanmax,
+    "sd": functools.partial(np.nanstd, ddof=1),
+}  # fmt: skip
+# Python's spellings, and R's second names.
+SYNONYMS = {
+    "C": "factor", "as.factor": "factor", "ordered": "factor", "where": "ifelse", "std": "sd",
+    "maximum": "pmax", "minimum": "pmin", "ceil": "ceiling", "absolute": "abs", "arcsin": "asin",
+    "arcsinh": "asinh", "isnan": "is.na", "contr.treatment": "Treatment",
+}  # fmt: skip
+
+
+def is_logical(value: Any) -> bool:
+    return isinstance(value, pd.Categorical) and value.categories.dtype.kind == "b"
+
+
+def is_text(value: Any) -> bool:
+    if isinstance(value, pd.Categorical):
+        return value.categories.dtype.kind not in "biuf"
+    return isinstance(value, str)
+
+
+def number(value: Any) -> Any:
+    """A value ready for arithmetic, in which true is 1 and false is 0."""
+    if is_text(value):
+        example = value if isinstance(value, str) else level_label(value.categories[0])
+        raise ValueError(f"it needs numbers, and {example!r} isn't one")
+    if isinstance(value, pd.Categorical):
+        return np.append(value.categories.to_numpy(dtype=float), np.nan)[value.codes]
+    return np.asarray(value, dtype=float)
+
+
+def logical(truth: Any, unknown: Any = False) -> pd.Categorical:
+    return pd.Categorical.from_codes(np.atleast_1d(np.where(unknown, -1, truth)), [False, True])
+
+
+def compare(operator: ast.cmpop, left: Any, right: Any) -> pd.Categorical:
+    if isinstance(operator, ast.In):
+        options = right if isinstance(right, list) else [right]
+        matches = [number(compare(ast.Eq(), left, option)) == 1 for option in options]
+        return logical(np.any(matches, axis=0))
+    unknown = pd.isna(left) | pd.isna(right)
+    if isinstance(operator, ast.Eq | ast.NotEq) and (is_text(left) or is_text(right)):
+        left, right = (np.frompyfunc(level_label, 1, 1)(np.asarray(x)) for x in (left, right))
+    else:
+        left, right = number(left), number(right)
+    return logical(COMPARISONS[type(operator)](left, right), unknown)
+
+
+def connect(operator: ast.boolop, values: list[Any]) -> pd.Categorical:
+    """And, or. One false settles an "and", and one true an "or", even if the rest are missing."""
+    numbers = np.array(np.broadcast_arrays(*map(number, values)))
+    missing, is_or = np.isnan(numbers), isinstance(operator, ast.Or)
+    settled = (((numbers != 0) == is_or) & ~missing).any(axis=0)
+    return logical(settled == is_or, ~settled & missing.any(axis=0))
+
+
+def ifelse(test: Any, yes: Any, no: Any) -> Any:
+    test = number(test)
+    if is_text(yes) or is_text(no):
+        chosen = np.where(test != 0, np.asarray(yes, dtype=object), np.asarray(no, dtype=object))
+        return categorise(np.where(np.isnan(test), None, chosen))
+    return np.where(np.isnan(test), np.nan, np.where(test != 0, number(yes), number(no)))
+
+
+def cut(x: Any, breaks: list[float], labels: Any = None, right: bool = True) -> pd.Categorical:
+    if not isinstance(breaks, list):
+        raise ValueError("list the breaks, as in cut(age, c(0, 30, 60, Inf))")
+    ends = [level_label(float(end)).replace("inf", "Inf") for end in breaks]
+    pattern = "({},{}]" if right else "[{},{})"
+    labels = labels or list(map(pattern.format, ends, ends[1:]))
+    return pd.cut(number(x), breaks, labels=labels, right=right)
+
+
+class Evaluator:
+    """Evaluates expressions on some columns.
+
+    What is learnt from the fitted data (a mean, a polynomial's basis) is kept in `memory`, so
+    that new data are transformed in the same way.
+    """
+
+    def __init__(self, columns: Mapping[str, Any], memory: dict[str, Any], fitting: bool) -> None:
+        self.columns, self.memory, self.fitting = columns, memory, fitting
+
+    def __call__(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Name(id=name):
+                column = self.columns[name]
+                return column if isinstance(column, pd.Categorical) else number(column)
+            case ast.Constant(value=value):
+                return value
+            case ast.List(elts=items) | ast.Tuple(elts=items):
+                return [self(item) for item in items]
+            case ast.BinOp(left, op, right) if type(op) in ARITHMETIC:
+                return ARITHMETIC[type(op)](number(self(left)), number(self(right)))
+            case ast.UnaryOp(ast.Not() | ast.Invert(), operand):
+                return compare(ast.Eq(), number(self(operand)), 0)
+            case ast.UnaryOp(op, operand):
+                return ARITHMETIC[type(op)](number(self(operand)))
+            case ast.BoolOp(op, operands):
+                return connect(op, [self(operand) for operand in operands])
+            case ast.Compare(first, ops, rest) if {*map(type, ops)} <= {*COMPARISONS, ast.In}:
+                sides = [self(side) for side in [first, *rest]]
+                return connect(ast.And(), list(map(compare, ops, sides, sides[1:])))
+            case ast.Call(ast.Name(id=name), args, keywords):
+                named = {str(k.arg): self(k.value) for k in keywords if k.arg != "na.rm"}
+                return self.function(name, ast.dump(node))(*map(self, args), **named)
+        raise ValueError("a formula can't do that. Make it a column of the data first")
+
+    def function(self, name: str, key: str) -> Callable[..., Any]:
+        def summary(kind: str, x: Any) -> float:
+            if self.fitting:
+                known = number(x)[np.isfinite(number(x))]
+                self.memory[key + kind] = SUMMARIES[kind](known) if len(known) > 1 else np.nan
+            return self.memory[key + kind]
+
+        def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
+            x = number(x) - (summary("mean", x) if center is True else center)
+            if scale is True and self.fitting:
+                self.memory[key] = np.sqrt(np.nansum(x**2) / (np.isfinite(x).sum() - 1))
+            return x / (self.memory[key] if scale is True else scale or 1)
+
+        def poly(x: Any, degree: int = 1, *, raw: bool = False) -> np.ndarray:
+            x = number(x)
+            if np.ndim(degree) or degree not in range(1, 26):
+                raise ValueError("give one column and a degree from 1 to 25, as in poly(x, 2)")
+            if raw:
+                return x[:, None] ** np.arange(1, degree + 1)
+            known = np.isfinite(x)
+            if self.fitting and degree >= len(np.unique(x[known])):
+                raise ValueError("the degree must be less than the number of different values")
+            basis, state = np.full((len(x), int(degree)), np.nan), self.memory.setdefault(key, {})
+            basis[known] = orthogonal_polynomial(x[known], int(degree), _state=state)
+            return basis
+
+        def factor(x: Any, levels: Any = None, labels: Any = None, ordered: bool = False) -> Any:
+            x = x if isinstance(x, pd.Categorical) else categorise(x)
+            if isinstance(levels, dict):  # C(g, Treatment("b"))
+                return relevel(x, levels["ref"])
+            found = pd.Index([level_label(level) for level in x.categories])
+            if self.fitting:
+                self.memory[key] = found if levels is None else [*map(level_label, levels)]
+            if levels is None and labels is None:
+                return x
+            wanted = pd.Index(self.memory[key])
+            if labels is not None and len(labels) != len(wanted):
+                raise ValueError(f"it needs {len(wanted)} labels, one for each level")
+            return recode(x.codes, wanted.get_indexer(found), labels or levels)
+
+        def relevel(x: Any, ref: Any) -> pd.Categorical:
+            is_position = is_text(x) and isinstance(ref, int)
+            x = factor(x)
+            if not self.fitting:
+                return x
+            found = [level_label(level) for level in x.categories]
+            ref = found[ref - 1] if is_position and 0 < ref <= len(found) else level_label(ref)
+            if ref not in found:
+                raise ValueError(f"there is no level {ref}{did_you_mean(ref, found)}")
+            first = x.categories[found.index(ref)]
+            return x.reorder_categories([first, *x.categories.drop(first)])
+
+        functions: dict[str, Callable[..., Any]] = {
+            "I": lambda x: x,
+            "c": lambda *items: list(items),
+            "log": lambda x, base=np.e: np.log(number(x)) / np.log(base),
+            "power": lambda x, exponent: number(x) ** number(exponent),
+            "round": lambda x, digits=0: np.round(number(x), digits),
+            "pmax": lambda *xs: functools.reduce(np.maximum, map(number, xs)),
+            "pmin": lambda *xs: functools.reduce(np.minimum, map(number, xs)),
+            "is.na": lambda x: logical(pd.isna(x)),
+            "center": lambda x: scale(x, scale=False),
+            "Treatment": lambda reference: {"ref": str(reference)},
+            **{f.__name__: f for f in (ifelse, cut, scale, poly, factor, relevel)},
+        }
+        if name in MATHS:
+            return lambda x: MATHS[name](number(x))
+        if name in SUMMARIES:
+            return lambda x: summary(name, x)
+        if name not in functions:
+            hint = did_you_mean(name, [*functions, *MATHS, *SUMMARIES])
+            raise ValueError(f"formulas have no function {name}{hint}")
+        return functions[name]
+
+    def variable(self, name: str, node: ast.expr, rows: int) -> np.ndarray | pd.Categorical:
+        """The value of a whole variable, with any failure put in the formula's own terms."""
+        try:
+            with np.errstate(all="ignore"):
+                value = self(node)
+        except (TypeError, OverflowError):
+            raise CourseError(f"Can't work out {name}: check what is in its brackets.") from None
+        except ValueError as error:
+            reason = str(error) if str(error).endswith((".", "?")) else f"{error}."
+            raise CourseError(f"Can't work out {name}: {reason}") from None
+        if not isinstance(value, np.ndarray | pd.Categorical) or value.shape[:1] != (rows,):
+            raise CourseError(f"{name} must give one value for each row of the data.")
+        return value

@@ -1,0 +1,282 @@
+"""Reading a formula as R does: from its text to an outcome and a list of terms."""
+
+import ast
+import functools
+import re
+from dataclasses import dataclass, field
+
+from formulaic.errors import FormulaParsingError
+from formulaic.parser import DefaultFormulaParser
+from formulaic.parser.types import ASTNode, Token
+
+from course_utils.columns import quote
+from course_utils.errors import CourseError
+from course_utils.expressions import SUMMARIES, SYNONYMS
+
+MAX_COEFFICIENTS = 2_000
+MAX_TOKENS = 1_000
+NAME = re.compile(r"`[^`]+`|(?:[^\W\d]|\.(?!\d))[\w.]*")
+NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+TOKEN = re.compile(
+    rf"""{NAME.pattern}|{NUMBER.pattern}|"[^"]*"|'[^']*'|%in%|%/%|%%|\*\*|//|[<>=!]=|&&|\|\||\S"""
+)
+OPERATORS = {"+", "-", "*", "/", ":", "^", "**", "%in%", "(", ")"}
+# `and` and `or` bind as loosely as R's & and |, where Python's own & and | do not.
+PYTHON = {
+    "^": "**", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not", "%in%": "in",
+    "%%": "%", "%/%": "//", "and": "and", "or": "or", "not": "not", "in": "in",
+}  # fmt: skip
+CONSTANTS = {
+    "TRUE": "True", "T": "True", "True": "True", "FALSE": "False", "F": "False", "False": "False",
+    "pi": "3.141592653589793", "np.pi": "3.141592653589793", "Inf": "1e999", "np.inf": "1e999",
+}  # fmt: skip
+TRANSFORMS = {"log", "log2", "log10", "sqrt", "factor", "scale", "poly"}
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A column, or an expression such as `log(price)`. A category has levels, baseline first."""
+
+    name: str
+    columns: tuple[str, ...]
+    transform: str | None
+    tree: ast.expr = field(compare=False, repr=False)
+    levels: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Each term is a tuple of variables. `mentioned` includes variables that `-` took away."""
+
+    outcome: Variable
+    terms: tuple[tuple[Variable, ...], ...]
+    intercept: bool
+    mentioned: tuple[Variable, ...]
+
+
+def spell(tokens: list[str]) -> str:
+    """An expression with R's spacing, so that `I(x+1)` and `I( x + 1 )` get one label."""
+    text = ""
+    for before, token in zip(["(", *tokens], tokens, strict=False):
+        is_sign = token in "+-" and not (before[-1].isalnum() or before[-1] in ")]`_.")
+        spaced = token in {*"+-*<>=&|", "==", "!=", "<=", ">=", "%in%", "and", "or", "in"}
+        text += f" {token} " if spaced and not is_sign else token + " " * (token in (",", "not"))
+    return text
+
+
+def read_variable(tokens: list[str], columns: tuple[str, ...]) -> Variable:
+    """Turn an expression into a Python syntax tree whose names are columns and functions."""
+    source, names, used = [], {}, []
+    for i, (token, following) in enumerate(zip(tokens, [*tokens[1:], ""], strict=True)):
+        owner, _, method = token.rpartition(".")
+        method = SYNONYMS.get(method, method)
+        if token in PYTHON and token not in columns:
+            source.append(PYTHON[token])
+        elif token in CONSTANTS and token not in columns:
+            source.append(CONSTANTS[token])
+        elif not NAME.fullmatch(token):
+            source.append(repr(token[1:-1]) if len(token) > 1 and token[0] in "'\"" else token)
+        elif following == "(" and owner in columns and method in SUMMARIES:  # x.mean()
+            source.append(f"_{i}(_{i}_)")
+            names |= {f"_{i}": method, f"_{i}_": owner}
+            used.append(owner)
+        else:
+            name = token.strip("`")
+            if following == "(":
+                name = method if owner in ("np", "numpy", "math") else SYNONYMS.get(name, name)
+            elif following != "=":
+                used.append(name)
+            source.append(f"_{i}")
+            names[f"_{i}"] = name
+    label = spell(tokens)
+    try:
+        tree = ast.parse(" ".join(source).replace("_) ( )", "_)"), mode="eval").body
+    except SyntaxError:
+        hint = " To test for equality, write ==." if "=" in tokens else ""
+        raise CourseError(f"Can't read {label} in the formula.{hint}") from None
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            node.id = names[node.id]
+        elif isinstance(node, ast.keyword):
+            node.arg = names.get(str(node.arg))
+    if isinstance(tree, ast.Name):
+        return Variable(tree.id, (tree.id,), "identity", tree)
+    return Variable(label, tuple(dict.fromkeys(used)), recognise(tree), tree)
+
+
+def recognise(tree: ast.expr) -> str | None:
+    """The name of the transformation, if this is a well-known one of a single column."""
+    match tree:
+        case ast.Name():
+            return "identity"
+        case ast.Call(ast.Name("I"), [inner], []):
+            return recognise(inner)
+        case ast.Call(ast.Name("factor" | "relevel"), [inner, *_]):
+            return "factor" if recognise(inner) in ("identity", "factor") else None
+        case ast.Call(ast.Name("poly"), [ast.Name(), *_]):
+            return "poly"
+        case ast.Call(ast.Name("log"), [ast.Name(), ast.Constant(2 | 10 as base)], []):
+            return f"log{base!r}"
+        case ast.Call(
+            ast.Name("log"), [ast.Name()], [ast.keyword(_, ast.Constant(2 | 10 as base))]
+        ):
+            return f"log{base!r}"
+        case ast.Call(ast.Name(name), [ast.Name()], []) if name in TRANSFORMS:
+            return name
+    return None
+
+
+def split_sides(text: str, columns: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    """The tokens on either side of the ~."""
+    text = text.translate(str.maketrans("˜∼", "~~"))
+    text = re.sub(r"""\bQ\(\s*(["'])(.+?)\1\s*\)""", r"`\2`", text)  # Q("name") is `name`
+    tokens = TOKEN.findall(text)
+    if len(tokens) > MAX_TOKENS:
+        raise CourseError("That formula is too long. To use every column, write y ~ .")
+    bare = " ".join(token for token in tokens if token[0] not in "`'\"")
+    strangers = {token for token in tokens if token[0] not in "`'\"" and token not in columns}
+    for name in columns:
+        pieces = TOKEN.findall(name)
+        if len(pieces) > 1 and strangers & {*pieces} - OPERATORS and " ".join(pieces) in bare:
+            raise CourseError(f"Put backticks around that column's name: {quote(name)}.")
+    if tokens.count("(") != tokens.count(")"):
+        raise CourseError(f"The brackets don't pair up in {text!r}.")
+    if "~" not in tokens[1:-1] or tokens[0] == "~":
+        raise CourseError(f'A formula reads "outcome ~ predictors", but this one is {text!r}.')
+    return tokens[: tokens.index("~")], tokens[tokens.index("~") + 1 :]
+
+
+def find_variables(
+    tokens: list[str], columns: tuple[str, ...], dot: list[str]
+) -> tuple[str, list[Variable]]:
+    """The right-hand side with each variable replaced by v0, v1, ..., and those variables."""
+    variables: dict[str, Variable] = {}
+
+    def placeholder(expression: list[str]) -> str:
+        variable = read_variable(expression, columns)
+        variables.setdefault(key := ast.dump(variable.tree), variable)
+        return f"v{list(variables).index(key)}"
+
+    skeleton, start = [], 0
+    while start < len(tokens):
+        token, end = tokens[start], start + 1
+        if token == ".":
+            if not 0 < len(dot) < MAX_TOKENS / 2:
+                raise CourseError(f"The . stands for the other columns, and there are {len(dot)}.")
+            skeleton.append(f"({' + '.join(placeholder([f'`{name}`']) for name in dot)})")
+        elif NAME.fullmatch(token):
+            if tokens[end : end + 1] == ["("]:
+                depth, end = 1, end + 1
+                while depth and end < len(tokens):
+                    depth, end = depth + (tokens[end] == "(") - (tokens[end] == ")"), end + 1
+            skeleton.append(placeholder(tokens[start:end]))
+        elif NUMBER.fullmatch(token):
+            skeleton.append(f"n{token}")
+        elif token in OPERATORS:
+            skeleton.append(token)
+        else:
+            raise CourseError(
+                f"Can't read the {token} in the formula. Join predictors with +, put a sum or a "
+                "comparison inside I(), and put `backticks` around an unusual column name."
+            )
+        start = end
+    return " ".join(skeleton), list(variables.values())
+
+
+class Algebra:
+    """R's rules for + - * / : ^ and %in%. A term is a set of variables, by their numbers."""
+
+    def __init__(self, variables: list[Variable]) -> None:
+        self.variables, self.intercept = variables, True
+
+    def name(self, term: frozenset[int]) -> str:
+        return ":".join(self.variables[i].name for i in sorted(term))
+
+    def cross(
+        self, left: list[frozenset[int]], right: list[frozenset[int]]
+    ) -> list[frozenset[int]]:
+        if len(left) * len(right) > 100 * MAX_COEFFICIENTS:
+            raise CourseError(f"That formula has more than {MAX_COEFFICIENTS:,} terms.")
+        return list(dict.fromkeys(a | b for a in left for b in right))
+
+    def expand(self, node: ASTNode | Token, adding: bool = True) -> list[frozenset[int]]:
+        if isinstance(node, Token):
+            if node.token.startswith("v"):
+                return [frozenset([int(node.token[1:])])]
+            if node.token not in ("n0", "n1"):
+                raise CourseError(
+                    f"Outside I(), a formula does no arithmetic, so it can't use {node.token[1:]}. "
+                    "Write, for example, I(x / 10) or I(x + 5)."
+                )
+            self.intercept = (node.token == "n1") == adding
+            return []
+        symbol, (*first, last) = node.operator.symbol, node.args
+        left = self.expand(first[0], adding) if first else []
+        if symbol in ("^", "**"):
+            return self.power(left, str(last)[1:] if str(last).startswith("n") else "")
+        right = self.expand(last, adding != (symbol == "-"))
+        if symbol == "+":
+            return left + right
+        if symbol == "-":
+            if right and not {*left} & {*right}:
+                raise CourseError(
+                    f"In a formula, - removes a term, and {self.name(right[0])} is not there to "
+                    "remove. To subtract one column from another, write I(a - b)."
+                )
+            return [term for term in left if term not in right]
+        if not left or not right:
+            raise CourseError(
+                "Outside I(), 0 and 1 stand for the intercept: join them with + or -."
+            )
+        if left == right and len(left) == 1:
+            return self.power(left, "2")
+        if symbol == "/":
+            return left + self.cross([frozenset().union(*left)], right)
+        if symbol == "in":
+            return self.cross(left, [frozenset().union(*right)])
+        return (left + right if symbol == "*" else []) + self.cross(left, right)
+
+    def power(self, terms: list[frozenset[int]], exponent: str) -> list[frozenset[int]]:
+        if len({*terms}) < 2 or not exponent.isdigit() or int(exponent) < 1:
+            base = self.name(terms[0]) if terms else "x"
+            raise CourseError(
+                f"Outside I(), a formula does no arithmetic, so that power of {base} would "
+                f"vanish. Write I({base}^{exponent or 2})."
+            )
+        crossed = terms
+        for _ in range(min(int(exponent), len(terms)) - 1):
+            crossed = self.cross(terms, crossed)
+        return crossed
+
+
+PARSER = DefaultFormulaParser(include_intercept=False)
+
+
+@functools.lru_cache(maxsize=256)
+def parse(text: str, columns: tuple[str, ...]) -> Formula:
+    """Read a formula. Main effects come first, then pairs, and so on, each in the order written.
+
+    >>> formula = parse("y ~ b:a + (a + c)^2 - 1", ("y", "a", "b", "c"))
+    >>> [":".join(variable.name for variable in term) for term in formula.terms], formula.intercept
+    (['a', 'c', 'b:a', 'a:c'], False)
+    """
+    left, right = split_sides(text, columns)
+    outcome = read_variable(left, columns)
+    dot = [name for name in columns if name not in outcome.columns]
+    skeleton, variables = find_variables(right, columns, dot)
+    try:
+        tree = PARSER.get_ast(skeleton)
+    except FormulaParsingError:
+        tree = None
+    if tree is None:
+        raise CourseError(
+            f"Can't read {text!r}: look for a missing or a spare + between its terms."
+        )
+    algebra = Algebra(variables)
+    found = sorted(dict.fromkeys(algebra.expand(tree)), key=len)
+    terms = tuple(tuple(variables[i] for i in sorted(term)) for term in found)
+    if any(outcome in term for term in terms):
+        raise CourseError(f"{outcome.name} is the outcome, so it can't be a predictor too.")
+    if not terms and not algebra.intercept:
+        raise CourseError("That formula leaves nothing to estimate: no predictor, no intercept.")
+    return Formula(outcome, terms, algebra.intercept, tuple(variables))

@@ -1,0 +1,173 @@
+"""What every figure shares: the style, the panels, legends, captions and alt text."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
+
+import matplotlib as mpl
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from course_utils.errors import CourseError
+
+STYLE = Path(__file__).with_name("course.mplstyle")
+WIDTH, HEIGHT = 6.4, 3.9  # inches
+MUTED = "#565E68"
+AS_TYPED: dict[str, Any] = {"parse_math": False}  # so that "$5 to $10" is not read as maths
+
+with matplotlib.style.context(["default", STYLE]):
+    _SETTINGS = {key: value for key, value in mpl.rcParams.copy().items() if key != "backend"}
+
+
+@contextmanager
+def course_style() -> Iterator[None]:
+    """Use the course's style for a while, whatever the global settings. Also a decorator."""
+    with mpl.rc_context(_SETTINGS):
+        yield
+
+
+class CourseFigure(Figure):
+    """A figure that pyplot does not know of, so a notebook shows it only when asked."""
+
+    alt_text = ""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with course_style():  # matplotlib makes ticks as late as this
+            super().draw(renderer)
+
+
+class Canvas:
+    """A grid of panels on a new figure, or the one panel that the caller lends as `ax`.
+
+    Draw on the panels, then call `legend`, `label`, `caption` and `finish`, in that order.
+    """
+
+    def __init__(
+        self,
+        ax: Axes | None,
+        size: tuple[float, float] = (WIDTH, HEIGHT),
+        shape: tuple[int, int] = (1, 1),
+        **grid: Any,
+    ) -> None:
+        self.lent = ax is not None
+        if ax is None:
+            self.figure = CourseFigure(figsize=size)
+            FigureCanvasAgg(self.figure)
+            self.panels = list(self.figure.subplots(*shape, squeeze=False, **grid).flat)
+        elif isinstance(ax, Axes):
+            self.figure = cast(CourseFigure, ax.get_figure(root=True))
+            self.panels = [ax]
+        else:
+            raise CourseError("ax must be one panel. After plt.subplots(1, 2), try ax=axes[0].")
+        self._footer = 0.0  # inches taken by text under the panels
+
+    def wrap(self, text: str, points: float = 11.5, *, upright: bool = False) -> str:
+        """Break text into lines that fit along a panel, or up its side."""
+        box = self.panels[0].get_subplotspec()
+        rows, columns = box.get_geometry()[:2] if box else (1, 1)
+        width, height = self.figure.get_size_inches()
+        return wrap(text, height / rows - 0.5 if upright else width / columns - 0.4, points)
+
+    def label(self, x: str, y: str) -> None:
+        """Label the axes, once for the whole grid."""
+        if len(self.panels) == 1:
+            self.panels[0].set_xlabel(self.wrap(x), **AS_TYPED)
+            self.panels[0].set_ylabel(self.wrap(y, upright=True), **AS_TYPED)
+        else:
+            width, height = self.figure.get_size_inches()
+            self.figure.supylabel(wrap(y, height - 0.4), ma="center", **AS_TYPED)
+            self._under_panels(wrap(x, width), 11.5, x=0.54, ha="center")
+
+    def caption(self, sentences: Sequence[str]) -> None:
+        """Put small print under the panels."""
+        text = " ".join(filter(None, sentences))
+        if text and self.lent:
+            ax = self.panels[0]
+            place: dict[str, Any] = {"xycoords": ax.xaxis.label, "textcoords": "offset points"}
+            look: dict[str, Any] = {"ha": "center", "va": "top", "size": 9, "color": MUTED}
+            ax.annotate(self.wrap(text, 9), (0.5, 0), (0, -5), **place, **look, **AS_TYPED)
+        elif text:
+            width = self.figure.get_figwidth()
+            self._under_panels(wrap(text, width - 0.2, 9.5), 9.5, x=0.012, color=MUTED)
+
+    def _under_panels(self, text: str, points: float, x: float, **look: Any) -> None:
+        """Lengthen the figure to hold a text beneath everything else."""
+        extra = (text.count("\n") + 1) * points * 1.25 / 72 + 0.08
+        height = self.figure.get_figheight() + extra
+        for earlier in self.figure.texts:
+            if earlier.get_gid() == "footer":
+                earlier.set_y((earlier.get_position()[1] * (height - extra) + extra) / height)
+        self.figure.text(
+            x, 0.06 / height, text, size=points, va="bottom", gid="footer", **look, **AS_TYPED
+        )
+        self.figure.set_figheight(height)
+        self._footer += extra
+        share = self._footer / height
+        self.figure.set_layout_engine(ConstrainedLayoutEngine(rect=(0, share, 1, 1 - share)))
+
+    def legend(self, entries: Sequence[tuple[Artist, str]], title: str = "") -> None:
+        """Add a legend where it covers no data: on top if it is short, else at the side."""
+        if not entries:
+            return
+        handles, labels = zip(*entries, strict=True)
+        ax, (width, height) = self.panels[0], self.figure.get_size_inches()
+        room = ax.bbox.width / self.figure.dpi if self.lent else width
+        widths = [0.078 * len(label) + 0.55 for label in labels]
+        columns = len(labels) if sum(widths) < room else max(1, int(room / max(widths)))
+        on_top = len(labels) <= (min(8, 3 * columns) if self.lent else 8)
+        place: dict[str, Any] = {"loc": "outside upper left" if on_top else "outside right upper"}
+        if self.lent:
+            place = {"loc": "upper left", "fontsize": 9.5, "title_fontsize": 9.5}
+            place["bbox_to_anchor"] = (0 if on_top else 1, 1)
+        legend = (ax if self.lent else self.figure).legend(
+            handles,
+            [wrap(label, room - 0.6 if on_top else 1.7, 10.5) for label in labels],
+            ncols=columns if on_top else 1,
+            title=wrap(title, room if on_top else 1.9, 10.5),
+            alignment="left",
+            borderaxespad=0.2,
+            **place,
+        )
+        for text in (legend.get_title(), *legend.get_texts()):
+            text.set_parse_math(False)
+        if self.lent and on_top:
+            _make_headroom(ax, min(0.5, 1.3 * legend.get_window_extent().height / ax.bbox.height))
+        elif not self.lent:
+            across, down = legend.get_window_extent().size / self.figure.dpi
+            grown = (width, height + down - 0.2) if on_top else (width + across / 2, height)
+            self.figure.set_size_inches(grown[0], max(grown[1], down + 0.2))
+
+    def finish(self, alt_text: str) -> CourseFigure:
+        """Return the figure with its alt text, which adds to that of any earlier panel."""
+        self.figure.alt_text = f"{getattr(self.figure, 'alt_text', '')} {alt_text}".strip()
+        return self.figure
+
+
+def _make_headroom(ax: Axes, share: float) -> None:
+    """Raise the top of a panel, so that this share of its height is empty."""
+    scale = ax.yaxis.get_transform()
+    low, high = scale.transform(ax.get_ylim())
+    ax.set_ylim(*scale.inverted().transform([low, low + (high - low) / (1 - share)]))
+
+
+def wrap(text: str, inches: float, points: float = 11.5) -> str:
+    """Break text into lines of about this width."""
+    return textwrap.fill(text, max(8, int(inches * 72 / (0.55 * points))))
+
+
+def listed(items: Sequence[str], limit: int = 8) -> str:
+    """Join items as a sentence does.
+
+    >>> listed(["a", "b", "c"]), listed(["a", "b", "c"], limit=2)
+    ('a, b and c', 'a, b and 1 more')
+    """
+    if len(items) > limit:
+        items = [*items[:limit], f"{len(items) - limit} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -1,0 +1,155 @@
+"""Estimates and their intervals, for one model or several."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from course_utils.display import format_number
+from course_utils.effects import standardized_table
+from course_utils.errors import CourseError
+from course_utils.fitting import Fit, require_fit
+from course_utils.palette import GREY, GROUPS
+from course_utils.plots import marks
+from course_utils.plots.canvas import (
+    AS_TYPED,
+    WIDTH,
+    Canvas,
+    CourseFigure,
+    course_style,
+    listed,
+    wrap,
+)
+from course_utils.tables import get_regression_table
+
+MOST_ESTIMATES = 150
+_WIDEST_RATIO = 25  # between the largest and smallest estimates that can share a scale
+
+
+@course_style()
+def plot_coefficients(
+    *models: Fit,
+    terms: str | Sequence[str] | None = None,
+    names: Sequence[str] | None = None,
+    standardized: bool = False,
+    conf_level: float = 0.95,
+    ax: Axes | None = None,
+) -> CourseFigure:
+    """Draw each coefficient as a dot, with its confidence interval as a line.
+
+    The intercept is left out unless `terms`, a choice of rows from the regression table, asks
+    for it. `names` labels the models in place of their formulas. Coefficients of very different
+    sizes get panels with their own scales. `standardized` draws `standardized_table`'s rows.
+
+    >>> from course_utils import lm, load
+    >>> plot_coefficients(lm("height ~ mother", load("galton"))).alt_text
+    'Estimates with 95% intervals: mother 0.313 (0.213 to 0.413). No interval includes zero.'
+    """
+    fits = [require_fit(model) for model in models]
+    if not 1 <= len(fits) <= len(GROUPS):
+        raise CourseError(f"Give from 1 to {len(GROUPS)} models: plot_coefficients(first, second).")
+    names = _model_names(fits) if names is None else [names] if isinstance(names, str) else names
+    if len(names) != len(fits):
+        raise CourseError(f"names= needs one name for each of the {len(fits)} models.")
+    tabulate = standardized_table if standardized else get_regression_table
+    tables = [pd.DataFrame(tabulate(fit, conf_level=conf_level)) for fit in fits]
+    table = _chosen(pd.concat([t.assign(model=i) for i, t in enumerate(tables)]), terms, fits)
+    empty = table.loc[table["estimate"].isna(), "term"].unique().tolist()
+    table["name"] = [str(names[model]) for model in table["model"]]
+    by_model = len(fits) > 1 and table["term"].nunique() == 1  # then each model has a row
+    table["row"] = table["model" if by_model else "term"]
+    groups = [table] if ax is not None or by_model else _by_scale(table)
+
+    looks = marks.looks(1) * len(fits) if by_model else marks.looks(len(fits))
+    pitch = 0.36 if by_model else 0.2 + 0.14 * len(fits)  # inches a row
+    heights = [group["row"].nunique() + 0.2 for group in groups]
+    size = (WIDTH, 0.6 + pitch * sum(heights) + 0.42 * len(groups))
+    canvas = Canvas(ax, size, (len(groups), 1), height_ratios=heights)
+    for panel, group in zip(canvas.panels, groups, strict=True):
+        places, _ = pd.factorize(group["row"])
+        for model, rows in group.assign(y=places).groupby("model"):
+            y = rows["y"] + (0 if by_model else (model - (len(fits) - 1) / 2) * 0.7 / len(fits))
+            colour = looks[model]["color"]
+            panel.hlines(y, rows["lower_ci"], rows["upper_ci"], color=colour, gid="interval")
+            panel.plot(rows["estimate"], y, "o", color=colour, ms=7, mec="white", gid="estimate")
+        labels = group.drop_duplicates("row")["name" if by_model else "term"]
+        panel.set_yticks(range(len(labels)), [wrap(text, 2.6) for text in labels], **AS_TYPED)
+        panel.set_ylim(len(labels) - 0.4, -0.6)
+        panel.axvline(0, color=GREY, linewidth=1, zorder=1)
+        panel.update_datalim([(0, 0)])
+        panel.tick_params(axis="y", length=0)
+        panel.spines["left"].set_visible(False)
+        marks.number_axis(panel.xaxis, 0.75 * panel.bbox.width / canvas.figure.dpi)
+    if len(fits) > 1 and not by_model:
+        dots = [Line2D([], [], marker="o", color=look["color"]) for look in looks]
+        canvas.legend(list(zip(dots, map(str, names), strict=True)))
+
+    level = f"{100 * conf_level:g}%"
+    what = "Standardised estimate" if standardized else "Estimate"
+    of = f" for {table['term'].iloc[0]}" if by_model else ""
+    canvas.panels[-1].set_xlabel(f"{what}{of}, with {level} interval", **AS_TYPED)
+    canvas.caption(
+        [
+            "Each panel has its own scale." if len(groups) > 1 else "",
+            f"No estimate for {listed(empty)}." if empty else "",
+            "The models use different rows." if len({fit.nobs for fit in fits}) > 1 else "",
+        ]
+    )
+    return canvas.finish(f"{what}s with {level} intervals: {_describe(table, len(fits) > 1)}")
+
+
+def _model_names(fits: Sequence[Fit]) -> list[str]:
+    """Formulas, with whatever else tells two models of one formula apart."""
+    for names in (
+        [fit.formula for fit in fits],
+        [f"{fit.formula} ({fit.se} errors)" for fit in fits],
+    ):
+        if len(set(names)) == len(fits):
+            return names
+    return [f"({number}) {fit.formula}" for number, fit in enumerate(fits, 1)]
+
+
+def _chosen(
+    table: pd.DataFrame, terms: str | Sequence[str] | None, fits: Sequence[Fit]
+) -> pd.DataFrame:
+    """The rows asked for. A category's name stands for all of its offsets."""
+    known = table["term"].unique().tolist()
+    if terms is None:
+        wanted = [term for term in known if term != "intercept"] or known
+    else:
+        owners = [(c.label, c.term.label) for f in fits for c in f.design.coefficients if c.term]
+        wanted = []
+        for term in [terms] if isinstance(terms, str) else list(terms) or [""]:
+            found = [term] if term in known else [row for row, owner in owners if owner == term]
+            if not found:
+                raise CourseError(f"No coefficient {term!r}. Choose from {listed(known, 20)}.")
+            wanted += found
+    table = pd.concat([table[table["term"] == term] for term in dict.fromkeys(wanted)])
+    if len(table) > MOST_ESTIMATES:
+        raise CourseError(
+            f"{len(table):,} estimates are too many to read. Choose some with terms=."
+        )
+    return table.reset_index(drop=True)
+
+
+def _by_scale(table: pd.DataFrame) -> list[pd.DataFrame]:
+    """Divide the terms into groups that can be read on one axis."""
+    ends = table[["lower_ci", "upper_ci"]].abs().max(axis=1)
+    reach = ends.groupby(table["term"]).max().sort_values(ascending=False)
+    scale, top = {}, np.inf
+    for term, size in reach.items():
+        top = size if size * _WIDEST_RATIO < top else top
+        scale[term] = top
+    return [group for _, group in table.groupby(table["term"].map(scale), sort=False)]
+
+
+def _describe(table: pd.DataFrame, several: bool) -> str:
+    table = table.dropna(subset="estimate")
+    who = table["term"] + (" in " + table["name"] if several else "")
+    numbers = table[["estimate", "lower_ci", "upper_ci"]].map(format_number).to_numpy()
+    each = [f"{name} {a} ({b} to {c})" for name, (a, b, c) in zip(who, numbers, strict=True)]
+    unsure = who[(table["lower_ci"] <= 0) & (table["upper_ci"] >= 0)].tolist()
+    zero = f"Zero is inside for {listed(unsure)}" if unsure else "No interval includes zero"
+    return f"{listed(each)}. {zero}."

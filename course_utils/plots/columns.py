@@ -1,0 +1,92 @@
+"""A fitted model's columns as a figure needs them: labelled, and divided into groups."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_utils.columns import find_column, level_label, read_column
+from course_utils.errors import CourseError
+from course_utils.fitting import Fit
+
+
+@dataclass
+class Split:
+    """Rows divided into groups by one column."""
+
+    column: str | None
+    codes: np.ndarray  # each row's group
+    values: list[Any]  # the value at which each group's line is drawn
+    names: list[str]
+    graded: bool = False  # the groups are amounts, in order
+    note: str = ""
+
+
+def column(model: Fit, name: Any) -> pd.Series:
+    """Any column of the data that the model was fitted to, on the rows that it used."""
+    if not isinstance(name, str):
+        raise CourseError('Name one column, in quotes, such as x="age" or hue="gender".')
+    if name in model.data:
+        return model.data[name]
+    return pd.Series(read_column(find_column(model.source, name).iloc[model.rows]))
+
+
+def is_category(model: Fit, name: str) -> bool:
+    return name in model.design.levels or column(model, name).dtype.kind not in "iuf"
+
+
+def is_logged(model: Fit, name: str | None) -> bool:
+    """Whether the formula takes this predictor's logarithm."""
+    logs = (v for v in model.design.variables if v.transform in ("log", "log2", "log10"))
+    return any(name in variable.columns for variable in logs)
+
+
+def axis_label(model: Fit, name: str | None, *, log: bool = False) -> str:
+    """A column's description and units, where the data carry them, or else its name."""
+    label = model.source.attrs.get("labels", {}).get(name, name or "")
+    return f"{label}, log scale" if log else label
+
+
+def split(model: Fit, name: Any, at: Mapping[str, Any]) -> Split:
+    """Divide rows by a category's levels, or by the nearest of a few round values of a number."""
+    if not name:
+        return Split(None, np.zeros(len(model.data), dtype=int), [None], [""])
+    values = column(model, name)
+    if is_category(model, name):
+        if name in at:
+            raise CourseError(f"Every level of {name} is drawn, so leave it out of at=.")
+        levels = (
+            model.design.levels.get(name)
+            or pd.Categorical(values).remove_unused_categories().categories
+        )
+        codes = pd.Index(levels).get_indexer(values)
+        groups = Split(name, codes, list(levels), [level_label(level) for level in levels])
+    else:
+        numbers = values.to_numpy(float, na_value=np.nan)
+        chosen = np.unique(at[name]) if name in at else _round_values(numbers[np.isfinite(numbers)])
+        codes = np.searchsorted((chosen[1:] + chosen[:-1]) / 2, numbers)
+        names = [f"{value:,.10g}" if abs(value) >= 1e4 else f"{value:.6g}" for value in chosen]
+        groups = Split(name, np.where(np.isnan(numbers), -1, codes), list(chosen), names)
+        groups.graded = len(chosen) > 2
+        if not np.isin(numbers[groups.codes >= 0], chosen).all():
+            groups.note = f"Each point goes with the nearest value of {name}."
+    if (groups.codes < 0).any():
+        groups.codes = np.where(groups.codes < 0, len(groups.names), groups.codes)
+        groups.values.append(np.nan)
+        groups.names.append("(missing)")
+    return groups
+
+
+def _round_values(numbers: np.ndarray) -> np.ndarray:
+    """Every value if there are few, or else a low, a middling and a high one, rounded."""
+    distinct = pd.unique(numbers)
+    if len(distinct) <= 5:
+        return np.sort(distinct)
+    typical = np.unique(np.quantile(numbers, [0.1, 0.5, 0.9], method="nearest"))
+    if len(typical) == 1:  # nearly all are alike, as with a count that is mostly 0
+        typical = np.unique([*typical, *np.quantile(distinct, [0.1, 0.9], method="nearest")])
+    rounded = typical.round(-int(np.floor(np.log10(np.diff(typical).min() / 1.5))))
+    inside = (rounded >= distinct.min()) & (rounded <= distinct.max())
+    return np.where(inside, rounded, typical) + 0.0  # adding zero turns -0 into 0

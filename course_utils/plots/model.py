@@ -1,0 +1,48 @@
+"""A model's lines over its data."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from course_utils.errors import CourseError
+from course_utils.fitting import Fit, require_fit
+from course_utils.plots.canvas import CourseFigure, course_style
+from course_utils.plots.drawing import draw
+from course_utils.plots.scene import Choice, Outcome, compose
+
+
+@course_style()
+def plot_model(
+    model: Fit,
+    *,
+    x: str | None = None,
+    hue: Choice = None,
+    col: Choice = None,
+    against: Fit | None = None,
+    at: Mapping[str, Any] | None = None,
+    interval: str | None = "confidence",
+    ax: Axes | None = None,
+) -> CourseFigure:
+    """Draw the data with this model's own lines and 95% bands.
+
+    `x`, `hue` (colours) and `col` (panels) name any columns of the data. Those left out are
+    chosen from the model's predictors; `False` asks for none. Other predictors are held at a
+    typical value, as the caption says. `at={"age": 40}` sets that value, and
+    `at={"age": [30, 60]}` draws a line for each. `against` adds a second model as a dashed line.
+    `interval` is "confidence", "prediction" or None. `ax` draws on a panel of your own figure.
+
+    >>> from course_utils import lm, load
+    >>> print(plot_model(lm("score ~ age * gender", load("evals"))).alt_text)  # doctest: +ELLIPSIS
+    Scatter plot of ... (slope -0.0175) for gender female; ... (slope -0.00399) for gender male.
+    """
+    model = require_fit(model)
+    outcome = Outcome(model)
+    if against is not None:
+        against = require_fit(against)
+        if (other := Outcome(against).name) != outcome.name:
+            raise CourseError(f"against= needs a model of {outcome.name}, and this is of {other}.")
+    scene = compose(model, x, hue, col, at, one_panel=ax is not None)
+    y = outcome.restore(model.model.endog)
+    note = "The model is drawn at {}."
+    return draw(scene, y, outcome.label, note, interval=interval, against=against, ax=ax)

@@ -1,0 +1,45 @@
+"""Partial residuals: the picture of "adjusted for"."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from course_utils.errors import CourseError
+from course_utils.fitting import Fit, require_fit
+from course_utils.plots.canvas import CourseFigure, course_style, listed
+from course_utils.plots.columns import column
+from course_utils.plots.drawing import draw
+from course_utils.plots.scene import Choice, Outcome, compose
+
+
+@course_style()
+def plot_partial(
+    model: Fit,
+    x: str,
+    *,
+    hue: Choice = None,
+    interval: str | None = "confidence",
+    ax: Axes | None = None,
+) -> CourseFigure:
+    """Draw the outcome against one predictor, with the other predictors' share taken out.
+
+    Each point is its residual plus what the model predicts at its own `x` when the other
+    predictors are typical. So the points scatter round a line whose slope is `x`'s coefficient.
+    A predictor that interacts with `x` is shown in colour.
+
+    >>> from course_utils import lm, load
+    >>> figure = plot_partial(lm("debt ~ credit_limit + income", load("credit")), "income")
+    >>> "slope -7.66" in figure.alt_text
+    True
+    """
+    model = require_fit(model)
+    column(model, x)
+    if x not in model.design.predictors:
+        predictors = listed(model.design.predictors) or "none"
+        raise CourseError(f"{x} is not a predictor in this model, which has {predictors}.")
+    scene = compose(model, x, hue, False, None, one_panel=True, only_interacting=True)
+    rows = scene.design_rows(model, scene.along, scene.hue.codes, scene.col.codes)
+    adjusted = model.combine(rows)["estimate"].to_numpy() + np.asarray(model.resid)
+    outcome = Outcome(model)
+    label = f"{outcome.label}, adjusted" if scene.held_note(model) else outcome.label
+    note = "Points are partial residuals: each is moved to where it would be at {}."
+    return draw(scene, outcome.restore(adjusted), label, note, interval=interval, ax=ax)

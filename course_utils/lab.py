@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from course_utils import paths
@@ -56,14 +57,13 @@ def copy_lessons(folder: Path) -> list[str]:
     """Bring a folder's lessons up to date, except those worked in, and say what was done."""
     _check(folder)
     record = _read_record(folder)
-    added, updated, kept = [], [], []
+    added, updated, kept, behind = [], [], [], []
     for source in sorted(paths.NOTEBOOKS.glob("[!.]*.ipynb")):
         name, copy, content = source.name, folder / source.name, source.read_bytes()
-        latest = hashlib.sha256(content).hexdigest()
-        theirs = hashlib.sha256(copy.read_bytes()).hexdigest() if copy.exists() else None
+        latest = _fingerprint(content)
+        theirs = _fingerprint(copy.read_bytes()) if copy.exists() else None
         if theirs not in (None, latest, record.get(name)):
-            news = "" if record.get(name) == latest else " The course's version is different."
-            kept.append(f"Kept your work in {name}.{news}")
+            (kept if record.get(name) == latest else behind).append(name)
             continue
         if theirs != latest:
             replace_file(copy, content)
@@ -71,13 +71,29 @@ def copy_lessons(folder: Path) -> list[str]:
         record[name] = latest
         _trust(content)
     replace_file(folder / RECORD, json.dumps(record, indent=1).encode())
-    report = [f"Your copy of the course is in {folder}"]
-    if added:
-        report.append(f"Copied {added[0] if len(added) == 1 else f'{len(added)} notebooks'}.")
-    report += [f"Updated {name}, which you had not changed." for name in updated] + kept
-    if kept:
-        report.append("For a fresh copy of a lesson, rename yours and run this command again.")
-    return report
+    news = {
+        "Copied {}.": added,
+        "Updated {}, which you had not changed.": updated,
+        "Kept your work in {}.": kept,
+        "Kept your work in {}, though the course now has a different version. "
+        "To get that too, rename yours and run this command again.": behind,
+    }
+    return [f"Your copy of the course is in {folder}"] + [
+        line.format(f"{len(names)} notebooks" if names is added and names[1:] else ", ".join(names))
+        for line, names in news.items()
+        if names
+    ]
+
+
+def _fingerprint(content: bytes) -> str:
+    """Changes when a cell is edited or run, but not when JupyterLab merely opens and saves it."""
+    with suppress(KeyError, TypeError, ValueError):  # a damaged file goes by its bytes
+        cells = [
+            cell | {"metadata": cell["metadata"].get("tags")}
+            for cell in json.loads(content)["cells"]
+        ]
+        content = json.dumps(cells, sort_keys=True).encode()
+    return hashlib.sha256(content).hexdigest()
 
 
 def _check(folder: Path) -> None:

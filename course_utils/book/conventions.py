@@ -10,6 +10,14 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 NUMBERS_COMMENT = re.compile(r"<!--\s*numbers\b:?(.*?)-->", re.DOTALL)
+# The stretches of Markdown in which a dollar sign means something other than money.
+DOLLARS = re.compile(
+    r"(?P<code>(`+).*?\2|<!--.*?-->)|(?P<money>\\\$)"
+    r"|(?P<maths>\$\$.+?\$\$|\$(?:\\.|[^$\\\n]|\n(?!\n))+\$)",
+    re.DOTALL,
+)
+# JupyterLab drops the backslash and then reads "$5 or $6" as maths, unless an element parts them.
+SAFE_DOLLAR = r"<span>\$</span>"
 COLLAPSED_HEADING = "jp-MarkdownHeadingCollapsed"
 # Left in a cell's metadata by jupytext, JupyterLab or an earlier run.
 EDITOR_METADATA = (
@@ -55,15 +63,15 @@ def is_solution_heading(cell: NotebookNode) -> bool:
 
 
 def prose(cell: NotebookNode) -> str:
-    """A Markdown cell's text, without its numbers comment."""
-    return NUMBERS_COMMENT.sub("", cell.source).strip()
+    """A Markdown cell's text as its author wrote it, without its numbers comment."""
+    return NUMBERS_COMMENT.sub("", cell.source).replace(SAFE_DOLLAR, r"\$").strip()
 
 
 def headings(cell: NotebookNode) -> list[tuple[int, str]]:
     """The level and text of each heading in a cell."""
     if cell.cell_type != "markdown":
         return []
-    tokens = _MARKDOWN.parse(cell.source)
+    tokens = _MARKDOWN.parse(prose(cell))
     return [
         (int(token.tag[1]), tokens[index + 1].content)
         for index, token in enumerate(tokens)
@@ -93,6 +101,8 @@ def normalise(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         for key in EDITOR_METADATA:
             cell.metadata.pop(key, None)
+        if cell.cell_type == "markdown":
+            cell.source = _with_safe_dollars(cell.source)
         # An id made from the content survives a trip through a text editor.
         cell.id = _short_hash(cell.source)
         while cell.id in taken:
@@ -119,6 +129,11 @@ def _fold(cell: NotebookNode) -> None:
         cell.metadata[COLLAPSED_HEADING] = True
     elif is_folded(cell) or is_self_check(cell):
         cell.metadata["jupyter"] = {"source_hidden": True}
+
+
+def _with_safe_dollars(source: str) -> str:
+    plain = source.replace(SAFE_DOLLAR, r"\$")
+    return DOLLARS.sub(lambda match: SAFE_DOLLAR if match["money"] else match[0], plain)
 
 
 def _short_hash(text: str) -> str:

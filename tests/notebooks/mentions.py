@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
+from course_utils.book.conventions import DOLLARS
+
 DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)*(?:e[-+]?\d+)?|\.\d+"
 WORDS = re.compile(
     r"\b(?:(two)|(three)|(four)|(five)|(six)|(seven)|(eight)|(nine)|(ten)|(eleven)|(twelve))\b",
@@ -35,10 +37,6 @@ REWRITES = [
 ]
 
 _MARKDOWN = MarkdownIt().enable("table")
-# Maths keeps its backslashes, stars and underscores, which Markdown would otherwise consume.
-_CODE_OR_MATHS = re.compile(
-    r"(?s)(`+).*?\1|<!--.*?-->|\\\$|(?P<maths>\$\$.+?\$\$|\$(?:\\.|[^$\\\n]|\n(?!\n))+\$)"
-)
 
 
 @dataclass(frozen=True)
@@ -65,6 +63,7 @@ def canonical(number):
 
 def in_markdown(source):
     def protect(match):
+        """Maths keeps its backslashes, stars and underscores, which Markdown would consume."""
         maths = match["maths"]
         if not maths:
             return match[0]
@@ -72,7 +71,7 @@ def in_markdown(source):
         return re.sub(r"[\\*_<>\[\]|&]", lambda mark: f"&#{ord(mark[0])};", maths)
 
     found = []
-    tokens = _MARKDOWN.parse(_CODE_OR_MATHS.sub(protect, source))
+    tokens = _MARKDOWN.parse(DOLLARS.sub(protect, source))
     for index, token in enumerate(tokens):
         if token.type == "html_block":
             found += in_text(_without_tags(token.content))

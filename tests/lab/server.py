@@ -1,0 +1,33 @@
+"""Start `course lab` as a student would, with Jupyter's own folders kept out of their home."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+
+@contextmanager
+def course_lab(folder, home):
+    """The address that the command prints, while it runs."""
+    private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    environment = os.environ | {name: str(home / name) for name in private}
+    environment.pop("MPLBACKEND", None)
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "course_utils", "lab", str(folder), *options],
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    ) as server:
+        try:
+            said = ""
+            while not (address := re.search(r"http://127\.0\.0\.1:[1-9]\d*/\S*token=\w+", said)):
+                line = server.stdout.readline()
+                assert line, f"`course lab` stopped:\n{said}"
+                said += line
+            yield address[0]
+        finally:
+            server.terminate()
+            server.communicate()

@@ -1,0 +1,56 @@
+"""The Sphinx extension that gives the book its theme and finishes each page."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from bs4 import BeautifulSoup
+from ipython_pygments_lexers import IPython3Lexer
+from sphinx.application import Sphinx
+
+from course_utils.book import assets, links, markup, search
+from course_utils.book.contents import SEARCH
+
+THEME = Path(__file__).with_name("theme")
+VENDOR = "_static/vendor"
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_html_theme("course", str(THEME))
+    # Left to find this lexer itself, Pygments would search every installed package for each cell.
+    app.add_lexer("ipython3", IPython3Lexer)
+    app.connect("builder-inited", _use_own_search)
+    app.connect("html-collect-pages", lambda app: [(SEARCH, {}, "search.html")])
+    app.connect("html-page-context", _finish_page)
+    return {}
+
+
+def _use_own_search(app: Sphinx) -> None:
+    """Sphinx's search finds whole pages, and shows no excerpts when opened from disk."""
+    vars(app.builder)["search"] = False
+
+
+def _finish_page(app: Sphinx, name: str, _: str, context: dict[str, Any], doctree: object) -> None:
+    if doctree is None:
+        return
+    page = BeautifulSoup(context["body"], "html.parser")
+    markup.dress(page)
+    # Sphinx skips unchanged pages, so each leaves on disk what the whole site needs from it.
+    record = {
+        "links": links.resolve(page, context["links"], name),
+        "anchors": [element["id"] for element in page.find_all(id=True)],
+        "faults": list(links.faults(page)),
+        "search": search.entries(page, name),
+    }
+    Path(app.outdir, f"{name}.json").write_text(json.dumps(record), encoding="utf-8")
+    context["body"] = str(page)
+    context["outline"] = [
+        (section["id"], heading.get_text())
+        for section in page.find_all("section")
+        if (heading := section.find("h2", recursive=False))
+    ]
+    context["scripts"] = [
+        tags(VENDOR)
+        for needs, tags in (("math", assets.maths_tags), ("output-widget", assets.widget_tags))
+        if page.find(class_=needs)
+    ]

@@ -1,0 +1,71 @@
+"""Gives a lesson's plain HTML its call-outs, folded solutions and scrollable tables."""
+
+import re
+
+from bs4 import BeautifulSoup, Tag
+
+CALLOUTS = {
+    "You will be able to": "goals",
+    "Predict": "predict",
+    "Things to try": "try",
+    "Careful": "careful",
+    "Optional": "optional",
+}
+SPECIAL_SECTIONS = {"Take-aways": "takeaways", "New terms": "terms"}
+
+
+def dress(page: BeautifulSoup) -> None:
+    mark_callouts(page)
+    _mark_sections(page)
+    _wrap_tables(page)
+    # Whatever can scroll sideways must be reachable from the keyboard.
+    for wide in page.select("pre, div.math, .table-scroll"):
+        wide["tabindex"] = "0"
+
+
+def mark_callouts(page: BeautifulSoup) -> None:
+    for quote in page.find_all("blockquote"):
+        label = quote.find("strong")
+        if label is None or not quote.get_text().lstrip().startswith(label.get_text()):
+            continue
+        name = label.get_text().strip(" .:")
+        if name in CALLOUTS:
+            quote.name = "div"
+            quote.attrs = {"class": f"callout callout-{CALLOUTS[name]}", "role": "note"}
+            label.string = name
+            label["class"] = "callout-label"
+
+
+def _mark_sections(page: BeautifulSoup) -> None:
+    for heading in page.select("section > :is(h1, h2, h3, h4)"):
+        section, title = heading.parent, heading.get_text()
+        assert section is not None
+        if heading.name == "h1":
+            _split_label(page, heading, r"(\d+)\. +", r"Lesson \1")
+        elif heading.name == "h2" and title in SPECIAL_SECTIONS:
+            section["class"] = SPECIAL_SECTIONS[title]
+        elif heading.name == "h3" and _split_label(page, heading, r"(Exercise \d+)\.? *", r"\1"):
+            section["class"] = "exercise"
+        elif heading.name == "h4" and title == "Solution":
+            section.extend(section.find_next_siblings("section"))
+            section.name, heading.name = "details", "summary"
+            section["class"] = "solution"
+
+
+def _split_label(page: BeautifulSoup, heading: Tag, pattern: str, label: str) -> bool:
+    """Set a heading's number apart from its words, if it has one."""
+    opening = heading.contents[0] if heading.contents else None
+    if not isinstance(opening, str) or not (number := re.match(pattern, opening)):
+        return False
+    eyebrow = page.new_tag("span", attrs={"class": "eyebrow"}, string=number.expand(label))
+    heading.contents[0].replace_with(eyebrow, f" {opening[number.end() :]}")
+    return True
+
+
+def _wrap_tables(page: BeautifulSoup) -> None:
+    for table in page.find_all("table"):
+        table.attrs.pop("border", None)
+        table.wrap(page.new_tag("div", attrs={"class": "table-scroll"}))
+    # pandas puts a style sheet before each table, which would undo the book's.
+    for style in page.select(".output style[scoped]"):
+        style.decompose()

@@ -1,0 +1,43 @@
+"""The text that the search page looks through, one entry for each section."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from bs4 import BeautifulSoup, NavigableString, Tag
+
+HEADINGS = ("h1", "h2", "h3")
+BLOCKS = ("p", "li", "td", "th", "pre", "div")
+# Results must not give away an answer, or show TeX.
+UNSEARCHED = {"solution", "fold", "math", "output-widget"}
+
+
+def entries(page: BeautifulSoup, name: str) -> list[dict[str, str]]:
+    found = []
+    for section in page.find_all("section"):
+        if heading := section.find(HEADINGS, recursive=False):
+            anchor = "" if heading.name == "h1" else f"#{section['id']}"
+            found.append(
+                {
+                    "id": f"{name}.html{anchor}",
+                    "heading": heading.get_text(),
+                    "text": " ".join("".join(_own_text(section)).split()),
+                }
+            )
+    return [entry | {"page": found[0]["heading"]} for entry in found]
+
+
+def _own_text(element: Tag) -> Iterator[str]:
+    for child in element.children:
+        if type(child) is NavigableString:  # its subclasses are comments, scripts and styles
+            yield child
+        elif isinstance(child, Tag) and child.name not in HEADINGS:
+            subsection = child.name == "section" and child.find(HEADINGS, recursive=False)
+            classes = set(" ".join(child.get_attribute_list("class")).split())
+            if not subsection and not classes & UNSEARCHED:
+                yield from _own_text(child)
+                yield " " * (child.name in BLOCKS)
+
+
+def script(sections: Iterable[dict[str, str]]) -> str:
+    """A script and not JSON, since a page opened from disk may not fetch a file."""
+    return f"const SECTIONS = {json.dumps(list(sections), ensure_ascii=False)};\n"

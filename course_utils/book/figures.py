@@ -28,13 +28,21 @@ class Figure:
 
     def compressed(self) -> Path:
         """The figure as a WebP file, with fewer colours and every pixel in its place."""
-        target = paths.cache(f"figures-{COLOURS}") / self.name
+        target = paths.cache(f"figures-{COLOURS}-colours") / self.name
         if not target.is_file():
-            drawn = Image.open(io.BytesIO(self.png)).convert("RGBA")
-            flat = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn)
-            reduced = flat.convert("RGB").quantize(COLOURS, Image.Quantize.FASTOCTREE)
             target.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-                reduced.save(Path(scratch, self.name), lossless=True, method=1, quality=30)
+                self._reduced().save(Path(scratch, self.name), lossless=True, method=1, quality=30)
                 Path(scratch, self.name).replace(target)
         return target
+
+    def _reduced(self) -> Image.Image:
+        drawn = Image.open(io.BytesIO(self.png)).convert("RGBA")
+        flat = Image.new("RGB", drawn.size, "white")
+        flat.paste(drawn, mask=drawn)
+        # The paper is kept out of the palette, or it would be averaged with the faintest tints.
+        paper = flat.convert("L").point(lambda grey: grey == 255, "1")
+        flat.paste("black", mask=paper)
+        reduced = flat.quantize(COLOURS, Image.Quantize.FASTOCTREE).convert("RGB")
+        reduced.paste("white", mask=paper)
+        return reduced

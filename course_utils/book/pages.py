@@ -29,12 +29,15 @@ SPHINX_SETTINGS = {
     "html_use_index": False,
     "html_permalinks": False,
     "highlight_language": "none",
+    "suppress_warnings": ["misc.highlighting_failure"],  # a lesson may show a typing mistake
     "language": "en_GB",
     "numfig": False,
     "use_jupyterbook_latex": False,
     "use_multitoc_numbering": False,
     "smartquotes_action": "qe",  # quotes and ellipses, but `--out` keeps its hyphens
     "myst_enable_extensions": ["dollarmath", "amsmath", "linkify"],
+    "myst_disable_syntax": ["myst_line_comment", "myst_role", "myst_target"],  # as in JupyterLab
+    "myst_dmath_double_inline": True,
     "myst_linkify_fuzzy_links": False,  # `model.fit` is not a web address
     "myst_dmath_allow_digits": False,  # nor is "$5 and $10" a formula
     "myst_all_links_external": True,  # links.py resolves them

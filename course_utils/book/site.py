@@ -1,23 +1,20 @@
 """Builds the book: notebooks to staged pages to HTML, then into the folder that was asked for."""
 
-import hashlib
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import nbformat
-from filelock import FileLock
 
-from course_utils import paths
 from course_utils.book import assets, figures, publishing, search, staleness
 from course_utils.book.contents import SEARCH, Contents
 from course_utils.book.extension import THEME, VENDOR
 from course_utils.book.figures import Figure
 from course_utils.book.pages import build_pages
 from course_utils.book.staging import stage
+from course_utils.book.workspace import workspace
 from course_utils.errors import CourseError
 
 
@@ -25,10 +22,7 @@ def build_site(contents: Contents, out: Path) -> Path:
     """Build the book in `out`, and return its home page. A failed build changes nothing there."""
     out = out.expanduser().resolve()
     publishing.check_folder(out)
-    work = paths.cache("book") / hashlib.sha256(bytes(out)).hexdigest()[:16]
-    work.mkdir(parents=True, exist_ok=True)
-    with FileLock(work.with_suffix(".lock")):
-        _reset_if_tools_changed(work)
+    with workspace(out) as work:
         publishing.publish(_build(contents, work), out)
     return out / f"{contents.chapters[0].page}.html"
 
@@ -90,15 +84,3 @@ def _check_pages(contents: Contents, records: dict[str, Any]) -> None:
             faults.append(f"{chapter.notebook.name}: {fault}")
     if faults:
         raise CourseError("\n".join(dict.fromkeys(faults)))
-
-
-def _reset_if_tools_changed(work: Path) -> None:
-    """Start afresh if the pages in `work` came from other code or another theme."""
-    digest = hashlib.sha256(f"{version('sphinx')} {version('myst-parser')}".encode())
-    for path in sorted([*THEME.parent.glob("*.py"), *THEME.glob("*.*")]):
-        digest.update(path.read_bytes())
-    stamp = work / digest.hexdigest()
-    if not stamp.exists():
-        shutil.rmtree(work)
-        work.mkdir()
-        stamp.touch()

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,9 @@ TIMES = {"datetime64", "datetime", "date", "time", "timedelta64", "timedelta", "
 PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$£€"  # in dictionary order, before the digits
 PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 DRESSED_NUMBER = re.compile(r"[-+−(\s$£€¥]*\.?\d[\d\s,.']*[\s%$£€)]*")
+WITH_UNIT = re.compile(r"\s*-?\d[\d,.]*\s*[^\W\d]{1,10}\d?\s*")
+DATE = re.compile(r"\s*(\d{4}([-/])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3\d{2,4})([ T]\d.*)?\s*")
+FEW = 20  # more different numerals than this are measurements, not codes for groups
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
@@ -29,19 +32,25 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     return f". The choices are {listing(known.values(), 20)}." if known else "."
 
 
-def find_column(data: pd.DataFrame, name: str, where: str = "") -> pd.Series:
-    """The one column with this name."""
-    names = [str(column) for column in data.columns]
+def column_position(names: Sequence[str], name: str, where: str = "") -> int:
     if name not in names:
         raise CourseError(f"No column {name}{where}{did_you_mean(name, names)}")
     if names.count(name) > 1:
         raise CourseError(f"{names.count(name)} columns are called {name}. Rename or drop one.")
-    return data[data.columns[names.index(name)]]
+    return names.index(name)
+
+
+def find_column(data: pd.DataFrame, name: str, where: str = "") -> pd.Series:
+    """The one column with this name."""
+    labels = data.columns.tolist()
+    return data[labels[column_position([*map(str, labels)], name, where)]]
 
 
 def level_label(level: object) -> str:
     """A category's name as displayed: 2.0 and 2 are both "2"."""
-    return f"{level:z.15g}" if isinstance(level, float) else str(level)
+    if isinstance(level, float):
+        return f"{level:z.0f}" if level.is_integer() else f"{level:.15g}"
+    return str(level).removesuffix(" 00:00:00") if isinstance(level, pd.Timestamp) else str(level)
 
 
 def dictionary_order(text: str) -> tuple[Any, ...]:
@@ -57,7 +66,9 @@ def categorise(values: Any) -> pd.Categorical:
     codes, found = pd.factorize(values)
     if infer_dtype(found) in NUMBERS | TIMES | {"boolean"}:
         found = pd.Index(found.tolist())
-        levels = found.sort_values()
+        if found.dtype.kind == "f":  # as in R, 0.1 + 0.2 and 0.3 are one category
+            found = pd.Index([float(level_label(value)) for value in found.tolist()])
+        levels = found.unique().sort_values()
     else:
         found = pd.Index([level_label(value) for value in found.tolist()])
         levels = pd.Index(sorted(filter(str.strip, set(found.tolist())), key=dictionary_order))
@@ -70,23 +81,26 @@ def recode(codes: np.ndarray, new_codes: np.ndarray, levels: Any) -> pd.Categori
     return pd.Categorical.from_codes(lookup[codes], levels, validate=False)
 
 
+def as_floats(values: pd.Categorical) -> np.ndarray:
+    return np.append(values.categories.to_numpy(dtype=float), np.nan)[values.codes]
+
+
 def read_column(column: pd.Series) -> np.ndarray | pd.Categorical:
     """A private copy of a column: an array of numbers, or a Categorical."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.array.copy()
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
         return column.to_numpy(dtype=float if column.dtype.kind == "f" else None, copy=True)
-    if column.dtype.kind in "iuf":
+    if column.dtype.kind in "iuf" or infer_dtype(column) in NUMBERS:
         return column.to_numpy(dtype=float, na_value=np.nan, copy=True)
     if column.dtype.kind == "c":
         raise CourseError(f"{column.name} holds complex numbers, which a model can't use.")
+    plain_text = getattr(column.dtype, "storage", None) == "python"  # quicker as a bare array
     try:
-        values = categorise(np.asarray(column) if column.dtype == "str" else column)
+        values = categorise(np.asarray(column) if plain_text else column)
     except TypeError:
         raise CourseError(f"{column.name} holds lists or the like, not one value a row.") from None
-    if len(values.categories) == 0 or infer_dtype(values.categories) in NUMBERS:
-        return np.append(values.categories.to_numpy(dtype=float), np.nan)[values.codes]
-    return values
+    return as_floats(values) if infer_dtype(values.categories.tolist()) in NUMBERS else values
 
 
 def check_meant_as_category(column: pd.Series, values: pd.Categorical) -> None:
@@ -99,24 +113,36 @@ def check_meant_as_category(column: pd.Series, values: pd.Categorical) -> None:
             f"{name} holds dates or times, and a slope needs a unit. Make a column of numbers "
             f"first: data[{name!r}].dt.year for dates, or .dt.days for durations."
         )
-    texts = found.tolist()
+    texts, remedy = found.tolist(), f"factor({quote(str(name))})"
+    if 2 * sum(bool(DATE.fullmatch(text)) for text in texts) > len(texts):
+        raise CourseError(
+            f"{name} holds dates as text, such as {texts[0]!r}. Convert it with pd.to_datetime, "
+            f"then make a column of numbers with .dt.year, say. For one group a date, use {remedy}."
+        )
     odd = [text for text in texts if not PLAIN_NUMBER.fullmatch(text)]
     words = [text for text in odd if not DRESSED_NUMBER.fullmatch(text)]
+    if len(texts) > FEW:
+        words = [text for text in words if not WITH_UNIT.fullmatch(text)]
     numeric_rows = values.notna().sum() - values.isin(words).sum() if words != texts else 0
     mostly_numbers = 2 * len(words) < len(texts) or 2 * numeric_rows > len(values)
-    codes = not odd and len(texts) <= 20 and all(text.isdigit() for text in texts)
+    codes = not odd and len(texts) <= FEW and all(text.isdigit() for text in texts)
     if mostly_numbers and not codes:
         example = f"{(words or odd)[0]!r} isn't a number" if odd else f"{texts[0]!r} is text"
         raise CourseError(
             f"{name} looks like numbers but is stored as text: {example}. Correct such values "
-            f"and convert the column with pd.to_numeric. If it holds categories, use "
-            f"factor({quote(str(name))})."
+            f"and convert the column with pd.to_numeric. If it holds categories, use {remedy}."
         )
     seen: dict[str, str] = {}
     for text in texts:
         if (twin := seen.setdefault(text.strip().casefold(), text)) != text:
             warn(f"{name} has both {twin!r} and {text!r}, which count as different categories.")
             break
+
+
+def not_a_number(values: pd.Categorical) -> str:
+    """A value that shows why a column is text."""
+    texts = [level_label(level) for level in values.categories]
+    return next((text for text in texts if not PLAIN_NUMBER.fullmatch(text)), texts[0])
 
 
 def quote(name: str) -> str:

@@ -9,12 +9,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_utils.columns import did_you_mean, find_column, level_label, read_column, recode
+from course_utils.columns import (
+    did_you_mean,
+    find_column,
+    level_label,
+    not_a_number,
+    read_column,
+    recode,
+)
 from course_utils.display import count
 from course_utils.errors import CourseError
 from course_utils.expressions import Evaluator, is_text, number
-from course_utils.formula import MAX_COEFFICIENTS, Formula, Variable
+from course_utils.formula import Formula, Variable
 from course_utils.sample import Sample, missing_inputs, refuse_undefined, unusable
+from course_utils.terms import MAX_COEFFICIENTS
 
 MAX_CELLS = 250_000_000  # 2 GB
 
@@ -172,11 +180,15 @@ class Design:
 
     def _read(self, data: pd.DataFrame, name: str, variable: Variable) -> Any:
         column = read_column(find_column(data, name, " in the new data"))
-        if name not in self._numeric or variable.transform == "factor":
+        if variable.transform in ("identity", "factor") and variable.levels:
+            return column
+        if name not in self._numeric:
+            if name in self.levels and is_text(column):  # a typo in I(g == "a") would be "not a"
+                known = tuple(map(level_label, self.levels[name]))
+                match_levels(replace(variable, name=name, levels=known), column)
             return column
         if is_text(column):
-            found = [*map(level_label, column.categories)]
-            example = next((x for x in found if not x.replace(".", "").isdigit()), found[0])
+            example = not_a_number(column)
             raise CourseError(
                 f"{name} must hold numbers in the new data, not text like {example!r}."
             )

@@ -126,7 +126,7 @@ class Table(pd.DataFrame):
                 columns.append(("" if name is None else str(name), labels, False))
         for name, values in shown.items():
             numeric = values.dtype.kind in "iuf"
-            if numeric and name == "p_value":
+            if numeric and str(name).startswith("p_value"):
                 cells = [format_p(value, self._digits or DIGITS) for value in values]
             elif numeric:
                 cells = format_column(values, self._digits)

@@ -30,8 +30,8 @@ def anova_table(model: Fit) -> Table:
     >>> from course_utils import lm, load
     >>> anova_table(lm("score ~ age + gender", load("evals")))
     term        df  sum_sq  statistic  p_value  eta_sq
-    age          1    1.57       5.49    0.020  0.0115
-    gender       1    3.76       13.2   <0.001  0.0275
+    age          1    1.57       5.48    0.020  0.0115
+    gender       1    3.77       13.2   <0.001  0.0276
     residuals  460     131                       0.961
     """
     solution = require_fit(model).solution

@@ -13,7 +13,14 @@ import numpy as np
 import pandas as pd
 from formulaic.transforms import poly as orthogonal_polynomial
 
-from course_utils.columns import categorise, did_you_mean, level_label, recode
+from course_utils.columns import (
+    as_floats,
+    categorise,
+    did_you_mean,
+    level_label,
+    not_a_number,
+    recode,
+)
 from course_utils.errors import CourseError
 
 ARITHMETIC: dict[type, Any] = {
@@ -39,7 +46,7 @@ SUMMARIES: dict[str, Any] = {
 SYNONYMS = {
     "C": "factor", "as.factor": "factor", "ordered": "factor", "where": "ifelse", "std": "sd",
     "maximum": "pmax", "minimum": "pmin", "ceil": "ceiling", "absolute": "abs", "arcsin": "asin",
-    "arcsinh": "asinh", "isnan": "is.na", "contr.treatment": "Treatment",
+    "arcsinh": "asinh", "isnan": "is.na", "ln": "log", "contr.treatment": "Treatment",
 }  # fmt: skip
 
 
@@ -49,21 +56,21 @@ def is_logical(value: Any) -> bool:
 
 def is_text(value: Any) -> bool:
     if isinstance(value, pd.Categorical):
-        return value.categories.dtype.kind not in "biuf"
+        return len(value.categories) > 0 and value.categories.dtype.kind not in "biuf"
     return isinstance(value, str)
 
 
 def number(value: Any) -> Any:
     """A value ready for arithmetic, in which true is 1 and false is 0."""
     if is_text(value):
-        example = value if isinstance(value, str) else level_label(value.categories[0])
-        raise ValueError(f"it needs numbers, and {example!r} isn't one")
-    if isinstance(value, pd.Categorical):
-        return np.append(value.categories.to_numpy(dtype=float), np.nan)[value.codes]
-    return np.asarray(value, dtype=float)
+        example = value if isinstance(value, str) else not_a_number(value)
+        raise ValueError(f"it needs numbers, not text like {example!r}")
+    return as_floats(value) if isinstance(value, pd.Categorical) else np.asarray(value, dtype=float)
 
 
 def logical(truth: Any, unknown: Any = False) -> pd.Categorical:
+    if np.ndim(truth) > 1:
+        raise ValueError("it needs one column, not several")
     return pd.Categorical.from_codes(np.atleast_1d(np.where(unknown, -1, truth)), [False, True])
 
 
@@ -210,8 +217,10 @@ class Evaluator:
         if name in SUMMARIES:
             return lambda x: summary(name, x)
         if name not in functions:
-            hint = did_you_mean(name, [*functions, *MATHS, *SUMMARIES])
-            raise ValueError(f"formulas have no function {name}{hint}")
+            raise ValueError(
+                f"formulas have no function {name}. They know log, sqrt, poly, factor, scale, I "
+                "and a few more; for anything else, make a new column first"
+            )
         return functions[name]
 
     def variable(self, name: str, node: ast.expr, rows: int) -> np.ndarray | pd.Categorical:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import special
+from statsmodels.regression import linear_model
 from statsmodels.regression.linear_model import (
-    OLS,
     OLSResults,
     PredictionResults,
     RegressionResultsWrapper,
@@ -48,7 +48,7 @@ def lm(
     if cluster is not None and se == "HC3":
         raise CourseError('Clustered standard errors are of the HC1 kind. Leave out se="HC3".')
 
-    parsed = parse(formula, tuple(map(str, data.columns)))
+    parsed = parse(formula, tuple(map(str, data.columns.tolist())))
     sample = select_sample(parsed, data, cluster)
     model = Fit(formula, sample, Design(parsed, sample), data, se, cluster)
     for problem in model.problems:
@@ -56,7 +56,7 @@ def lm(
     return model
 
 
-class SolvedOLS(OLS):
+class OLS(linear_model.OLS):
     """statsmodels' model of a solved problem. Only its diagnostics need the pseudo-inverse."""
 
     solution: Solution
@@ -70,7 +70,7 @@ def statsmodels_results(solution: Solution, y: pd.Series, design: Design, se: st
     """What `OLS(y, X).fit()` would give for the estimable columns, without solving again."""
     labels = [label for label, kept in zip(design.labels, solution.estimable, strict=True) if kept]
     exog = pd.DataFrame(solution.matrix, index=y.index, columns=labels, copy=False)
-    model = SolvedOLS(y, exog, hasconst=False)
+    model = OLS(y, exog, hasconst=False)
     del model.pinv_wexog
     model.solution, model.rank = solution, len(labels)
     model.k_constant = model.data.k_constant = int(design.intercept)
@@ -136,10 +136,11 @@ class Fit(RegressionResultsWrapper):
             raise CourseError(f"{self.cluster} has one value, and clustering needs at least two.")
         return Solution(matrix, y, self.se, clusters)
 
-    @property
+    @cached_property
     def problems(self) -> list[str]:
         """Why a coefficient or a standard error is missing."""
-        solution, problems = self.solution, []
+        solution = self.solution
+        problems: list[str] = []
         labels, lengths = np.array(self.design.labels), solution.lengths
         for j, involved in zip(
             np.flatnonzero(~self.estimable), solution.ingredients(), strict=True
@@ -258,14 +259,14 @@ def require_fit(model: Any) -> Fit:
 
 def require_least_squares(model: Any) -> None:
     """Refuse anything but a fitted ordinary least squares model, ours or statsmodels' own."""
-    if isinstance(model, OLS):
+    if isinstance(model, linear_model.OLS):
         raise CourseError("This model has not been fitted yet. Add .fit() to it.")
     if not hasattr(model, "params") or not hasattr(model, "model"):
         raise CourseError(
             f"This needs a fitted model, not a {type(model).__name__}. "
             'Fit one first: model = cu.lm("y ~ x", data).'
         )
-    if not isinstance(model.model, OLS) or not isinstance(model, RegressionResultsWrapper):
+    if not isinstance(model.model, linear_model.OLS) or not hasattr(model, "rsquared"):
         raise CourseError(
             f"This is a {type(model.model).__name__} model, and these helpers read only ordinary "
             "least squares (linear) models. Use its own .summary(), or fit one with cu.lm."

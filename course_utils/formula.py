@@ -5,15 +5,11 @@ import functools
 import re
 from dataclasses import dataclass, field
 
-from formulaic.errors import FormulaParsingError
-from formulaic.parser import DefaultFormulaParser
-from formulaic.parser.types import ASTNode, Token
-
-from course_utils.columns import quote
+from course_utils.columns import column_position, quote
 from course_utils.errors import CourseError
 from course_utils.expressions import SUMMARIES, SYNONYMS
+from course_utils.terms import expand_terms
 
-MAX_COEFFICIENTS = 2_000
 MAX_TOKENS = 1_000
 NAME = re.compile(r"`[^`]+`|(?:[^\W\d]|\.(?!\d))[\w.]*")
 NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
@@ -66,6 +62,10 @@ def spell(tokens: list[str]) -> str:
 
 def read_variable(tokens: list[str], columns: tuple[str, ...]) -> Variable:
     """Turn an expression into a Python syntax tree whose names are columns and functions."""
+    if len(tokens) > MAX_TOKENS / 4:
+        raise CourseError(
+            f"{spell(tokens[:9])}... is too long. Make it a column of the data first."
+        )
     source, names, used = [], {}, []
     for i, (token, following) in enumerate(zip(tokens, [*tokens[1:], ""], strict=True)):
         owner, _, method = token.rpartition(".")
@@ -126,19 +126,13 @@ def recognise(tree: ast.expr) -> str | None:
     return None
 
 
-def split_sides(text: str, columns: tuple[str, ...]) -> tuple[list[str], list[str]]:
+def split_sides(text: str) -> tuple[list[str], list[str]]:
     """The tokens on either side of the ~."""
     text = text.translate(str.maketrans("˜∼", "~~"))
     text = re.sub(r"""\bQ\(\s*(["'])(.+?)\1\s*\)""", r"`\2`", text)  # Q("name") is `name`
     tokens = TOKEN.findall(text)
     if len(tokens) > MAX_TOKENS:
         raise CourseError("That formula is too long. To use every column, write y ~ .")
-    bare = " ".join(token for token in tokens if token[0] not in "`'\"")
-    strangers = {token for token in tokens if token[0] not in "`'\"" and token not in columns}
-    for name in columns:
-        pieces = TOKEN.findall(name)
-        if len(pieces) > 1 and strangers & {*pieces} - OPERATORS and " ".join(pieces) in bare:
-            raise CourseError(f"Put backticks around that column's name: {quote(name)}.")
     if tokens.count("(") != tokens.count(")"):
         raise CourseError(f"The brackets don't pair up in {text!r}.")
     if "~" not in tokens[1:-1] or tokens[0] == "~":
@@ -183,75 +177,6 @@ def find_variables(
     return " ".join(skeleton), list(variables.values())
 
 
-class Algebra:
-    """R's rules for + - * / : ^ and %in%. A term is a set of variables, by their numbers."""
-
-    def __init__(self, variables: list[Variable]) -> None:
-        self.variables, self.intercept = variables, True
-
-    def name(self, term: frozenset[int]) -> str:
-        return ":".join(self.variables[i].name for i in sorted(term))
-
-    def cross(
-        self, left: list[frozenset[int]], right: list[frozenset[int]]
-    ) -> list[frozenset[int]]:
-        if len(left) * len(right) > 100 * MAX_COEFFICIENTS:
-            raise CourseError(f"That formula has more than {MAX_COEFFICIENTS:,} terms.")
-        return list(dict.fromkeys(a | b for a in left for b in right))
-
-    def expand(self, node: ASTNode | Token, adding: bool = True) -> list[frozenset[int]]:
-        if isinstance(node, Token):
-            if node.token.startswith("v"):
-                return [frozenset([int(node.token[1:])])]
-            if node.token not in ("n0", "n1"):
-                raise CourseError(
-                    f"Outside I(), a formula does no arithmetic, so it can't use {node.token[1:]}. "
-                    "Write, for example, I(x / 10) or I(x + 5)."
-                )
-            self.intercept = (node.token == "n1") == adding
-            return []
-        symbol, (*first, last) = node.operator.symbol, node.args
-        left = self.expand(first[0], adding) if first else []
-        if symbol in ("^", "**"):
-            return self.power(left, str(last)[1:] if str(last).startswith("n") else "")
-        right = self.expand(last, adding != (symbol == "-"))
-        if symbol == "+":
-            return left + right
-        if symbol == "-":
-            if right and not {*left} & {*right}:
-                raise CourseError(
-                    f"In a formula, - removes a term, and {self.name(right[0])} is not there to "
-                    "remove. To subtract one column from another, write I(a - b)."
-                )
-            return [term for term in left if term not in right]
-        if not left or not right:
-            raise CourseError(
-                "Outside I(), 0 and 1 stand for the intercept: join them with + or -."
-            )
-        if left == right and len(left) == 1:
-            return self.power(left, "2")
-        if symbol == "/":
-            return left + self.cross([frozenset().union(*left)], right)
-        if symbol == "in":
-            return self.cross(left, [frozenset().union(*right)])
-        return (left + right if symbol == "*" else []) + self.cross(left, right)
-
-    def power(self, terms: list[frozenset[int]], exponent: str) -> list[frozenset[int]]:
-        if len({*terms}) < 2 or not exponent.isdigit() or int(exponent) < 1:
-            base = self.name(terms[0]) if terms else "x"
-            raise CourseError(
-                f"Outside I(), a formula does no arithmetic, so that power of {base} would "
-                f"vanish. Write I({base}^{exponent or 2})."
-            )
-        crossed = terms
-        for _ in range(min(int(exponent), len(terms)) - 1):
-            crossed = self.cross(terms, crossed)
-        return crossed
-
-
-PARSER = DefaultFormulaParser(include_intercept=False)
-
-
 @functools.lru_cache(maxsize=256)
 def parse(text: str, columns: tuple[str, ...]) -> Formula:
     """Read a formula. Main effects come first, then pairs, and so on, each in the order written.
@@ -260,23 +185,29 @@ def parse(text: str, columns: tuple[str, ...]) -> Formula:
     >>> [":".join(variable.name for variable in term) for term in formula.terms], formula.intercept
     (['a', 'c', 'b:a', 'a:c'], False)
     """
-    left, right = split_sides(text, columns)
+    try:
+        return read_formula(text, columns)
+    except CourseError:
+        bare = re.sub(r"`[^`]*`|'[^']*'|\"[^\"]*\"", "", text)
+        for name in sorted(columns, key=len, reverse=True):
+            alone = rf"(^|[~+*:(])\s*{re.escape(name)}\s*($|[-~+*:/^,)])"
+            if name.strip() and quote(name) != name and re.search(alone, bare):
+                raise CourseError(f"Put backticks around the name: {quote(name)}.") from None
+        raise
+
+
+def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
+    left, right = split_sides(text)
     outcome = read_variable(left, columns)
     dot = [name for name in columns if name not in outcome.columns]
     skeleton, variables = find_variables(right, columns, dot)
-    try:
-        tree = PARSER.get_ast(skeleton)
-    except FormulaParsingError:
-        tree = None
-    if tree is None:
-        raise CourseError(
-            f"Can't read {text!r}: look for a missing or a spare + between its terms."
-        )
-    algebra = Algebra(variables)
-    found = sorted(dict.fromkeys(algebra.expand(tree)), key=len)
+    for variable in [outcome, *variables]:
+        for name in variable.columns:
+            column_position(columns, name)
+    found, intercept = expand_terms(skeleton, [variable.name for variable in variables])
     terms = tuple(tuple(variables[i] for i in sorted(term)) for term in found)
     if any(outcome in term for term in terms):
         raise CourseError(f"{outcome.name} is the outcome, so it can't be a predictor too.")
-    if not terms and not algebra.intercept:
+    if not terms and not intercept:
         raise CourseError("That formula leaves nothing to estimate: no predictor, no intercept.")
-    return Formula(outcome, terms, algebra.intercept, tuple(variables))
+    return Formula(outcome, terms, intercept, tuple(variables))

@@ -72,10 +72,9 @@ class Solution:
         self, matrix: np.ndarray, y: np.ndarray, se: str, clusters: np.ndarray | None
     ) -> None:
         upper = triangle(matrix, y[:, None])
-        with np.errstate(over="ignore"):
-            lengths = np.linalg.norm(upper, axis=0)
-        if not np.isfinite(lengths).all():
-            raise CourseError("Some values are too large to square. Use larger units.")
+        lengths = np.hypot.reduce(upper, axis=0)
+        if not ((lengths == 0) | ((lengths > 1e-75) & (lengths < 1e75))).all():
+            raise CourseError("A column is too large or too small to work with. Change its units.")
         self.lengths = lengths[:-1]
         self.estimable = keep = independent_columns(upper[:-1, :-1], self.lengths)
         rank = int(keep.sum())
@@ -139,7 +138,7 @@ class Solution:
     def f_statistic(self, first: int) -> float:
         """The test that every coefficient from position `first` on is zero."""
         effects = self.effects[first:]
-        if not len(effects) > 0 or self.df_resid == 0:
+        if len(effects) == 0 or self.df_resid == 0:
             return np.nan
         if self.ssr == 0:
             return np.inf

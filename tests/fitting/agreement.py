@@ -45,6 +45,9 @@ def assert_agrees(model, data, expected):
         "vif": lambda r: close(cu.vif_table(model).vif, r),
         "standardized": lambda r: close(cu.standardized_table(model).estimate, r),
         "first_three_predictions": lambda r: close(model.predict(data.head(3)), r),
+        "first_three_upper_limits": lambda r: close(
+            cu.get_regression_points(model, newdata=data.head(3), interval="prediction").upper, r
+        ),
     }
     for name, answer in expected.items():
         checks[name](answer)

@@ -57,6 +57,9 @@ def watched_page(browser, **options) -> Iterator:
     page.on("pageerror", lambda error: faults.append(f"uncaught error: {error}"))
     try:
         yield page
+    except Exception as error:
+        error.add_note("\n".join(faults))
+        raise
     finally:
         context.close()
     assert not faults, "\n".join(faults)

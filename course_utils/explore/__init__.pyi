@@ -1,0 +1,17 @@
+from .gallery.anova_order import anova_order as anova_order
+from .gallery.assumptions import assumptions as assumptions
+from .gallery.baseline import baseline as baseline
+from .gallery.causal_diagram import causal_diagram as causal_diagram
+from .gallery.collinearity import collinearity as collinearity
+from .gallery.controls import controls as controls
+from .gallery.correlation import correlation as correlation
+from .gallery.drag_point import drag_point as drag_point
+from .gallery.groups_apart import groups_apart as groups_apart
+from .gallery.least_squares import least_squares as least_squares
+from .gallery.noise_tests import noise_tests as noise_tests
+from .gallery.overfitting import overfitting as overfitting
+from .gallery.plane import plane as plane
+from .gallery.sampling import sampling as sampling
+from .gallery.two_lines import two_lines as two_lines
+from .gallery.units import units as units
+from .gallery.window import window as window

@@ -1,0 +1,73 @@
+"""A formula and a data frame, as the numbers and labels that an explorer draws."""
+
+import numpy as np
+import pandas as pd
+
+from course_utils.catalogue import load
+from course_utils.errors import CourseError
+from course_utils.explore.wording import steady
+from course_utils.fitting import Fit, lm
+
+MOST_POINTS = 600
+
+
+class Example:
+    """A model to explore, which must have the shape of the explorer's own example."""
+
+    def __init__(
+        self, name: str, formula: str | None, data: pd.DataFrame | None, default: tuple[str, str]
+    ) -> None:
+        self.name, self.default = name, default
+        if formula is None and data is None:
+            formula, data = default[0], load(default[1])
+        self.require(isinstance(formula, str) and data is not None, "a formula and then its data")
+        assert formula is not None and data is not None
+        self.model: Fit = lm(formula, data)
+        self.design = self.model.design
+        self.labels: dict[str, str] = data.attrs.get("labels", {})
+        self.y: np.ndarray = self.model.model.endog
+        self.outcome: str = self.design.outcome.name
+        self.require(self.design.intercept, "a formula with an intercept, so without `- 1`")
+        self.require(np.ptp(self.y) > 0, f"an outcome that varies, and {self.outcome} does not")
+
+    def require(self, holds: object, what: str) -> None:
+        if not holds:
+            formula, data = self.default
+            raise CourseError(
+                f"The {self.name} explorer needs {what}. For example: "
+                f'cu.explore.{self.name}("{formula}", cu.load("{data}"))'
+            )
+
+    def require_estimates(self) -> None:
+        lost = ", ".join(self.model.params.index[~self.model.estimable])
+        self.require(not lost, f"data that can estimate every coefficient, and these lose {lost}")
+
+    def one_number(self) -> tuple[str, np.ndarray]:
+        """The name and values of the only predictor."""
+        variables = self.design.variables
+        simple = len(self.model.params) == 2 and len(variables) == 1 and not variables[0].levels
+        self.require(simple, "exactly one predictor, and a numerical one")
+        self.require_estimates()
+        return variables[0].name, self.model.model.exog[:, 1]
+
+    def label(self, name: str) -> str:
+        return str(self.labels.get(name, name))
+
+    def drawn(self, most: int = MOST_POINTS) -> np.ndarray:
+        """The positions of the rows to draw. A smaller sample is part of a larger one."""
+        return np.random.default_rng(1).permutation(len(self.y))[:most]
+
+    def note(self, most: int = MOST_POINTS) -> str:
+        sample = f"The numbers use all {len(self.y):,} rows; a random {most} are drawn."
+        return f"{sample if len(self.y) > most else ''} {self.model.rows_note}".strip()
+
+
+def moments(x: np.ndarray, y: np.ndarray) -> dict[str, float]:
+    """All that the browser needs to fit or judge a line: n, the means, and sums about them."""
+    dx, dy = x - x.mean(), y - y.mean()
+    sums = {"x": x.mean(), "y": y.mean(), "xx": dx @ dx, "xy": dx @ dy, "yy": dy @ dy}
+    scales = {"x": x.std(), "y": y.std(), "xy": np.sqrt(sums["xx"] * sums["yy"])}
+    return {"n": len(x)} | {
+        name: steady(value) if abs(value) > 1e-9 * scales.get(name, 0) else 0.0
+        for name, value in sums.items()
+    }

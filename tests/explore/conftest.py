@@ -1,0 +1,16 @@
+import pytest
+
+from course_utils.book import assets
+from tests.explore.pages import Shown
+
+
+@pytest.fixture(scope="session")
+def site(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("widgets")
+    assets.install(folder / "vendor")
+    return folder
+
+
+@pytest.fixture
+def show(page, site):
+    return lambda widget, **options: Shown(page, widget, site, **options)

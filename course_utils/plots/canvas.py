@@ -13,7 +13,9 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.textpath import text_to_path
 
 from course_utils.errors import CourseError
 
@@ -85,7 +87,7 @@ class Canvas:
             self.figure.supylabel(wrap(y, height - 0.4), ma="center", **AS_TYPED)
             self._under_panels(wrap(x, width), 11.5, x=0.54, ha="center")
 
-    def caption(self, sentences: Sequence[str]) -> None:
+    def caption(self, *sentences: str) -> None:
         """Put small print under the panels."""
         text = " ".join(filter(None, sentences))
         if text and self.lent:
@@ -119,12 +121,13 @@ class Canvas:
         handles, labels = zip(*entries, strict=True)
         ax, (width, height) = self.panels[0], self.figure.get_size_inches()
         room = ax.bbox.width / self.figure.dpi if self.lent else width
-        widths = [0.078 * len(label) + 0.55 for label in labels]
+        widths = [0.9 * inches(s) + 0.3 if self.lent else inches(s) + 0.6 for s in labels]
         columns = len(labels) if sum(widths) < room else max(1, int(room / max(widths)))
         on_top = len(labels) <= (min(8, 3 * columns) if self.lent else 8)
         place: dict[str, Any] = {"loc": "outside upper left" if on_top else "outside right upper"}
         if self.lent:
             place = {"loc": "upper left", "fontsize": 9.5, "title_fontsize": 9.5}
+            place |= {"handlelength": 1.4, "handletextpad": 0.4, "columnspacing": 0.8}
             place["bbox_to_anchor"] = (0 if on_top else 1, 1)
         legend = (ax if self.lent else self.figure).legend(
             handles,
@@ -138,36 +141,39 @@ class Canvas:
         for text in (legend.get_title(), *legend.get_texts()):
             text.set_parse_math(False)
         if self.lent and on_top:
-            _make_headroom(ax, min(0.5, 1.3 * legend.get_window_extent().height / ax.bbox.height))
+            _make_headroom(ax, min(0.5, 1.1 * legend.get_window_extent().height / ax.bbox.height))
         elif not self.lent:
             across, down = legend.get_window_extent().size / self.figure.dpi
             grown = (width, height + down - 0.2) if on_top else (width + across / 2, height)
             self.figure.set_size_inches(grown[0], max(grown[1], down + 0.2))
 
-    def finish(self, alt_text: str) -> CourseFigure:
+    def finish(self, *sentences: str) -> CourseFigure:
         """Return the figure with its alt text, which adds to that of any earlier panel."""
-        self.figure.alt_text = f"{getattr(self.figure, 'alt_text', '')} {alt_text}".strip()
+        earlier = getattr(self.figure, "alt_text", "")
+        self.figure.alt_text = " ".join(filter(None, [earlier, *sentences]))
         return self.figure
 
 
 def _make_headroom(ax: Axes, share: float) -> None:
     """Raise the top of a panel, so that this share of its height is empty."""
     scale = ax.yaxis.get_transform()
-    low, high = scale.transform(ax.get_ylim())
-    ax.set_ylim(*scale.inverted().transform([low, low + (high - low) / (1 - share)]))
+    low, high = scale.transform([ax.get_ylim()[0], ax.dataLim.y1])
+    top = scale.inverted().transform([low + (high - low) / (1 - share)])[0]
+    ax.update_datalim([(0, top)], updatex=False)  # not set_ylim: a neighbour may share the axis
+    ax.autoscale_view()
 
 
-def wrap(text: str, inches: float, points: float = 11.5) -> str:
-    """Break text into lines of about this width."""
-    return textwrap.fill(text, max(8, int(inches * 72 / (0.55 * points))))
+def inches(text: str, points: float = 10.5) -> float:
+    """The width of a text's longest line."""
+    font = FontProperties(family="DejaVu Sans", size=points)
+    lines = text.splitlines() or [""]
+    return max(text_to_path.get_text_width_height_descent(s, font, False)[0] for s in lines) / 72
 
 
-def listed(items: Sequence[str], limit: int = 8) -> str:
-    """Join items as a sentence does.
-
-    >>> listed(["a", "b", "c"]), listed(["a", "b", "c"], limit=2)
-    ('a, b and c', 'a, b and 1 more')
-    """
-    if len(items) > limit:
-        items = [*items[:limit], f"{len(items) - limit} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+def wrap(text: str, room: float, points: float = 11.5) -> str:
+    """Break text into lines of about this many inches, before a label's units if that will do."""
+    letters = max(6, int(room * 72 / (0.54 * points)))
+    name, _, units = text.partition(" (")
+    if len(text) > letters >= max(len(name), len(units) + 1):
+        return f"{name}\n({units}"
+    return textwrap.fill(text, letters, break_long_words=letters > 12)

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from course_utils.display import format_number
+from course_utils.display import format_number, listing
 from course_utils.effects import standardized_table
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
@@ -19,7 +19,6 @@ from course_utils.plots.canvas import (
     Canvas,
     CourseFigure,
     course_style,
-    listed,
     wrap,
 )
 from course_utils.tables import get_regression_table
@@ -91,11 +90,9 @@ def plot_coefficients(
     of = f" for {table['term'].iloc[0]}" if by_model else ""
     canvas.panels[-1].set_xlabel(f"{what}{of}, with {level} interval", **AS_TYPED)
     canvas.caption(
-        [
-            "Each panel has its own scale." if len(groups) > 1 else "",
-            f"No estimate for {listed(empty)}." if empty else "",
-            "The models use different rows." if len({fit.nobs for fit in fits}) > 1 else "",
-        ]
+        "Each panel has its own scale." if len(groups) > 1 else "",
+        f"No estimate for {listing(empty)}." if empty else "",
+        "The models use different rows." if len({fit.nobs for fit in fits}) > 1 else "",
     )
     return canvas.finish(f"{what}s with {level} intervals: {_describe(table, len(fits) > 1)}")
 
@@ -124,7 +121,7 @@ def _chosen(
         for term in [terms] if isinstance(terms, str) else list(terms) or [""]:
             found = [term] if term in known else [row for row, owner in owners if owner == term]
             if not found:
-                raise CourseError(f"No coefficient {term!r}. Choose from {listed(known, 20)}.")
+                raise CourseError(f"No coefficient {term!r}. Choose from {listing(known, 20)}.")
             wanted += found
     table = pd.concat([table[table["term"] == term] for term in dict.fromkeys(wanted)])
     if len(table) > MOST_ESTIMATES:
@@ -151,5 +148,5 @@ def _describe(table: pd.DataFrame, several: bool) -> str:
     numbers = table[["estimate", "lower_ci", "upper_ci"]].map(format_number).to_numpy()
     each = [f"{name} {a} ({b} to {c})" for name, (a, b, c) in zip(who, numbers, strict=True)]
     unsure = who[(table["lower_ci"] <= 0) & (table["upper_ci"] >= 0)].tolist()
-    zero = f"Zero is inside for {listed(unsure)}" if unsure else "No interval includes zero"
-    return f"{listed(each)}. {zero}."
+    zero = f"Zero is inside for {listing(unsure)}" if unsure else "No interval includes zero"
+    return f"{listing(each)}. {zero}."

@@ -30,7 +30,12 @@ def column(model: Fit, name: Any) -> pd.Series:
         raise CourseError('Name one column, in quotes, such as x="age" or hue="gender".')
     if name in model.data:
         return model.data[name]
-    return pd.Series(read_column(find_column(model.source, name).iloc[model.rows]))
+    values = pd.Series(read_column(find_column(model.source, name).iloc[model.rows]))
+    if values.dtype.kind == "f":
+        values = values.where(np.isfinite(values))
+    if values.isna().all():
+        raise CourseError(f"{name} is missing in every row that the model used.")
+    return values
 
 
 def is_category(model: Fit, name: str) -> bool:
@@ -64,7 +69,9 @@ def split(model: Fit, name: Any, at: Mapping[str, Any]) -> Split:
         codes = pd.Index(levels).get_indexer(values)
         groups = Split(name, codes, list(levels), [level_label(level) for level in levels])
     else:
-        numbers = values.to_numpy(float, na_value=np.nan)
+        numbers = values.to_numpy(float)
+        if name in at and (np.asarray(at[name]).dtype.kind not in "iuf" or not np.size(at[name])):
+            raise CourseError(f"at= needs numbers for {name}.")
         chosen = np.unique(at[name]) if name in at else _round_values(numbers[np.isfinite(numbers)])
         codes = np.searchsorted((chosen[1:] + chosen[:-1]) / 2, numbers)
         names = [f"{value:,.10g}" if abs(value) >= 1e4 else f"{value:.6g}" for value in chosen]

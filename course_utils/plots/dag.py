@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from course_utils.display import listing
 from course_utils.errors import CourseError
 from course_utils.palette import BLUE, GREY, INK, VERMILION
 from course_utils.plots.canvas import (
@@ -19,7 +20,6 @@ from course_utils.plots.canvas import (
     Canvas,
     CourseFigure,
     course_style,
-    listed,
 )
 
 MOST_VARIABLES = 15
@@ -59,13 +59,13 @@ def plot_dag(
     roles = {role: [who] if isinstance(who, str) else list(who or ()) for role, who in given}
     for name in (name for group in (*roles.values(), positions or ()) for name in group):
         if name not in names:
-            raise CourseError(f"No arrow mentions {name!r}. The diagram has {listed(names, 15)}.")
+            raise CourseError(f"No arrow mentions {name!r}. The diagram has {listing(names, 15)}.")
     if both := [name for name in roles["adjusted for"] if name in roles["unmeasured"]]:
         raise CourseError(f"{both[0]} is unmeasured, so a model can't adjust for it.")
     if positions is None:
         places = _arrange(names, edges, (exposure or ends[0], outcome or ends[1]))
     elif missing := [name for name in names if name not in positions]:
-        raise CourseError(f"positions needs an (x, y) for {listed(missing)} too.")
+        raise CourseError(f"positions needs an (x, y) for {listing(missing)} too.")
     else:
         places = np.array([positions[name] for name in names], dtype=float)
 
@@ -93,8 +93,8 @@ def plot_dag(
         head, tail = boxes[effect].get_position(), boxes[cause].get_position()
         panel.annotate("", head, tail, arrowprops=arrow, zorder=4).set_in_layout(False)
 
-    runs = listed([f"from {cause} to {effect}" for cause, effect in edges], len(edges))
-    marked = "".join(f" {role.capitalize()}: {listed(who)}." for role, who in roles.items() if who)
+    runs = listing([f"from {cause} to {effect}" for cause, effect in edges], len(edges))
+    marked = "".join(f" {role.capitalize()}: {listing(who)}." for role, who in roles.items() if who)
     return canvas.finish(f"Causal diagram. Arrows run {runs}.{marked}")
 
 

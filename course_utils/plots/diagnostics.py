@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from scipy.special import ndtri
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
-from course_utils.display import format_number
+from course_utils.display import format_number, listing
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
-from course_utils.palette import INK, VERMILION
+from course_utils.palette import GREY, INK, VERMILION
 from course_utils.plots import marks
-from course_utils.plots.canvas import AS_TYPED, Canvas, CourseFigure, course_style, listed
+from course_utils.plots.canvas import AS_TYPED, Canvas, CourseFigure, course_style, inches
 from course_utils.plots.columns import axis_label, column
 
 _GUIDE = {"color": INK, "linewidth": 1, "linestyle": (0, (4, 3)), "gid": "guide"}
@@ -64,13 +64,11 @@ def plot_diagnostics(
         findings.append(finding)
     influence = which in (None, "influence")
     canvas.caption(
-        [
-            "Labelled rows move the fit most (Cook's distance)." if influence else "",
-            marks.sample_note(len(model.data)),
-            model.rows_note,
-        ]
+        "Labelled rows move the fit most (Cook's distance)." if influence else "",
+        marks.sample_note(len(model.data)),
+        model.rows_note,
     )
-    return canvas.finish(" ".join(findings))
+    return canvas.finish(*findings)
 
 
 def _points(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
@@ -90,11 +88,9 @@ def _observed(ax: Axes, model: Fit) -> tuple[str, str, str]:
 
 def _residuals(ax: Axes, model: Fit, x: str | None) -> tuple[str, str, str]:
     values = model.fittedvalues if x is None else column(model, x)
-    if values.dtype.kind not in "iuf" and x is not None:
-        values = model.source[x].iloc[model.rows]  # numbers that the formula used as a category
-    if values.dtype.kind not in "iuf" or values.isna().all():
+    if values.dtype.kind not in "iuf":
         raise CourseError(f"x= needs a column of numbers. For groups, try plot_model(x={x!r}).")
-    along = values.to_numpy(float, na_value=np.nan)
+    along = values.to_numpy(float)
     along, residuals = along[np.isfinite(along)], np.asarray(model.resid)[np.isfinite(along)]
     _points(ax, along, residuals)
     ax.axhline(0, **_GUIDE)
@@ -105,12 +101,12 @@ def _residuals(ax: Axes, model: Fit, x: str | None) -> tuple[str, str, str]:
     heights = np.interp(np.quantile(along, [0.05, 0.5, 0.95]), *curve)
     at = [format_number(height, 2) for height in heights.round(10)]
     finding = (
-        f"Residuals against {against}: at the left, middle and right they average {listed(at)}"
+        f"Residuals against {against}: at the left, middle and right they average {listing(at)}"
     )
     left = along <= np.median(along)
     if min(left.sum(), (~left).sum()) > 1:
         spreads = [format_number(residuals[half].std(ddof=1), 2) for half in (left, ~left)]
-        finding += f"; in the left and right halves their standard deviation is {listed(spreads)}"
+        finding += f"; in the left and right halves their standard deviation is {listing(spreads)}"
     return axis_label(model, x) if x else "Fitted value", "Residual", f"{finding}."
 
 
@@ -159,27 +155,19 @@ def _influence(ax: Axes, model: Fit) -> tuple[str, str, str]:
     _points(ax, leverage, residuals)
     ax.axhline(0, **_GUIDE)
     top = np.argsort(-cook.round(12), kind="stable")[:3]
-    names = [str(label) for label in model.data.index[top]]
-    ax.scatter(leverage[top], residuals[top], s=30, color=VERMILION, gid="influential")
-    ax.update_datalim([(0, 0), (1.12 * leverage.max(), 0)])
-    ax.margins(y=0.1)
-    taken: list[float] = []
-    for row, name in sorted(zip(top, names, strict=True), key=lambda pair: residuals[pair[0]]):
-        height = max([residuals[row], *(below + 0.075 * np.ptp(residuals) for below in taken)])
-        taken.append(height)
-        right = leverage[row] < 0.5 * leverage.max()
-        ax.annotate(
-            name,
-            (leverage[row], height),
-            (5 if right else -5, 0),
-            textcoords="offset points",
-            ha="left" if right else "right",
-            va="center",
-            size=9,
-            **AS_TYPED,
-        )
+    names = [str(label)[:24] for label in model.data.index[top]]
+    ax.scatter(leverage[top], residuals[top], s=30, color=VERMILION, zorder=3, gid="influential")
+    # The labels stand in a column to the right of the points, each on a leader.
+    beyond, gap = 1.06 * leverage.max(), 0.1 * np.ptp(residuals)
+    height = np.inf
+    for row, name in sorted(zip(top, names, strict=True), key=lambda pair: -residuals[pair[0]]):
+        height = min(residuals[row], height - gap)
+        ax.plot([leverage[row], beyond], [residuals[row], height], color=GREY, linewidth=0.6)
+        ax.text(beyond, height, f" {name}", va="center", size=9, **AS_TYPED)
+    share = max(map(inches, names)) * ax.figure.dpi / ax.bbox.width
+    ax.update_datalim([(0, 0), (beyond / (1 - min(0.5, share)), 0)])
     finding = (
-        f"Residuals against leverage: rows {listed(names)} move the fit most, "
+        f"Residuals against leverage: rows {listing(names)} move the fit most, "
         f"and the largest Cook's distance is {format_number(cook.max(), 2)}."
     )
     return "Leverage", "Standardised residual", finding

@@ -64,7 +64,9 @@ def number_axis(axis: Axis, inches: float, *, log: bool = False, whole: bool = F
     low, high = axis.get_data_interval()
     largest = max(abs(low), abs(high))
     comma = "," if largest >= 10_000 else ""  # a year has none
-    each = 0.3 + 0.09 * len(f"{largest:{comma}.0f}") if axis.axis_name == "x" else 0.45
+    decimals = int(np.clip(np.ceil(-np.log10((high - low or 1) / 3)), 0, 8))
+    typical = f"{largest:{comma}.{decimals}f}"
+    each = 0.3 + 0.09 * len(typical) if axis.axis_name == "x" else 0.45
     room = int(np.clip(inches / each, 2, 7))
     if log and high > 6 * low:
         decades = np.log10(high / low)

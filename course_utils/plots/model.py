@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
 from course_utils.plots.canvas import CourseFigure, course_style
-from course_utils.plots.drawing import draw
+from course_utils.plots.drawing import Drawing
 from course_utils.plots.scene import Choice, Outcome, compose
 
 
@@ -43,6 +43,7 @@ def plot_model(
         if (other := Outcome(against).name) != outcome.name:
             raise CourseError(f"against= needs a model of {outcome.name}, and this is of {other}.")
     scene = compose(model, x, hue, col, at, one_panel=ax is not None)
-    y = outcome.restore(model.model.endog)
-    note = "The model is drawn at {}."
-    return draw(scene, y, outcome.label, note, interval=interval, against=against, ax=ax)
+    drawing = Drawing(scene, outcome.restore(model.model.endog), interval, ax)
+    if against is not None:
+        drawing.overlay(against)
+    return drawing.finish(outcome.label, "The model is drawn holding {}.")

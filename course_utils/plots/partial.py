@@ -3,11 +3,12 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from course_utils.display import listing
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
-from course_utils.plots.canvas import CourseFigure, course_style, listed
+from course_utils.plots.canvas import CourseFigure, course_style
 from course_utils.plots.columns import column
-from course_utils.plots.drawing import draw
+from course_utils.plots.drawing import Drawing
 from course_utils.plots.scene import Choice, Outcome, compose
 
 
@@ -34,12 +35,12 @@ def plot_partial(
     model = require_fit(model)
     column(model, x)
     if x not in model.design.predictors:
-        predictors = listed(model.design.predictors) or "none"
+        predictors = listing(model.design.predictors) or "none"
         raise CourseError(f"{x} is not a predictor in this model, which has {predictors}.")
     scene = compose(model, x, hue, False, None, one_panel=True, only_interacting=True)
     rows = scene.design_rows(model, scene.along, scene.hue.codes, scene.col.codes)
     adjusted = model.combine(rows)["estimate"].to_numpy() + np.asarray(model.resid)
     outcome = Outcome(model)
-    label = f"{outcome.label}, adjusted" if scene.held_note(model) else outcome.label
+    label = f"{outcome.label}, adjusted" if scene.held(model) else outcome.label
     note = "Points are partial residuals: each is moved to where it would be at {}."
-    return draw(scene, outcome.restore(adjusted), label, note, interval=interval, ax=ax)
+    return Drawing(scene, outcome.restore(adjusted), interval, ax).finish(label, note)

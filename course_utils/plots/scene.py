@@ -14,11 +14,9 @@ from course_utils.display import format_number
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit
 from course_utils.palette import GROUPS
-from course_utils.plots.canvas import listed
 from course_utils.plots.columns import Split, axis_label, column, is_category, is_logged, split
 
-MOST_PANELS = 36
-MOST_CATEGORIES = 60
+_LIMITS = {"x": 60, "hue": 500, "col": 36}  # groups
 _UNLOG = {"log": np.exp, "log2": np.exp2, "log10": lambda values: 10.0**values}
 
 Choice = str | Literal[False] | None
@@ -53,63 +51,64 @@ class Scene:
         return self.categories is None and is_logged(self.model, self.x)
 
     def held(self, model: Fit) -> dict[str, tuple[Any, str]]:
-        """The value of each predictor that is not on show, and how to say it."""
+        """The value of each predictor that is not on show, and how to say it, if it matters."""
         held = {}
+        moving = redundant(model) | self._nested(model).keys()
         for name in model.design.predictors:
             values = model.data[name]
             if name in (self.x, self.hue.column, self.col.column):
                 continue
             if name in self.at:
-                value, why = self.at[name], ""
-            elif is_category(model, name) or values.isin((0, 1)).all():
-                value, why = values.mode().iloc[0], " (most common)"
-            elif is_logged(model, name):
-                value, why = values.median(), " (median)"
+                value, text = self.at[name], level_label(self.at[name])
+            elif _is_grouping(model, name):
+                value = values.mode().iloc[0]
+                text = f"{level_label(value)} (most common)"
             else:
-                value, why = values.mean(), " (mean)"
-            shown = format_number(value) if why in (" (mean)", " (median)") else level_label(value)
-            held[name] = value, f"{name} = {shown}{why}"
+                kind = "median" if is_logged(model, name) else "mean"
+                value = values.agg(kind)
+                text = f"{format_number(value)} ({kind})"
+                text = text.replace(",", "") if abs(value) < 10_000 else text  # it may be a year
+            held[name] = value, "" if name in moving else text
         return held
 
-    def held_note(self, model: Fit) -> str:
-        spare = redundant(model)
-        said = [text for name, (_, text) in self.held(model).items() if name not in spare]
-        return listed(said, len(said))
+    def _nested(self, model: Fit) -> dict[str, Split]:
+        """Predictors that can't be held still because the group fixes them: a city's region."""
+        if model is not self.model or model.estimable.all():
+            return {}
+        return {
+            name: part
+            for part in (self.col, self.hue, self.categories)
+            if part and part.column in model.design.levels
+            for name in model.design.predictors
+            if model.data[name].groupby(part.codes).nunique().max() == 1
+        }
 
     def design_rows(
         self, model: Fit, along: np.ndarray, hue: np.ndarray, col: np.ndarray
     ) -> np.ndarray:
         """The model's design matrix at these places and groups, the other predictors held."""
         new = {name: value for name, (value, _) in self.held(model).items()}
+        nested = self._nested(model)
         for part, codes in ((self.col, col), (self.hue, hue), (self.categories, along)):
             if part and part.column:
-                new[part.column] = pd.Index(part.values)[codes.astype(int)]
+                new[part.column] = pd.Index(part.values)[codes]
+                for name in (name for name in nested if nested[name] is part):
+                    new[name] = model.data[name].groupby(part.codes).first().array[codes]
         if self.x and not self.categories:
             new[self.x] = along
         rows = model.design.matrix(pd.DataFrame(new, index=range(len(along))))
-        if spare := redundant(model):  # it can't be held still: it moves with what it repeats
+        if spare := redundant(model):  # these move with whatever they repeat
             tied = np.array([bool(spare & _columns(c)) for c in model.design.coefficients])
             exog, kept = model.design.matrix(model.data), model.estimable
             rows[:, tied] = rows[:, kept] @ np.linalg.lstsq(exog[:, kept], exog[:, tied])[0]
         return rows
 
     def lines(self, model: Fit, interval: str | None, *, overall: bool = False) -> pd.DataFrame:
-        """Points on each group's line and band, over the group's own range of x.
+        """Points on each group's line and band: columns col, hue, x, y, low and high.
 
-        With `overall`, groups that the model does not tell apart share one line.
+        With `overall`, groups that the model does not tell apart share a line, coded -1.
         """
-        cells = pd.DataFrame({"col": self.col.codes, "hue": self.hue.codes, "x": self.along})
-        for key, part in (("col", self.col), ("hue", self.hue)):
-            if overall and part.column not in model.design.predictors:
-                cells[key] = -1
-        if self.categories:
-            grid = cells.drop_duplicates().sort_values(["col", "hue", "x"], ignore_index=True)
-        else:
-            ends = cells.groupby(["col", "hue"])["x"].agg(["min", "max"]).dropna()
-            steps = 200 if len(ends) < 100 else 25
-            spaced = np.geomspace if self.log_x else np.linspace
-            grid = ends.index.repeat(steps).to_frame(index=False)
-            grid["x"] = spaced(ends["min"].to_numpy(), ends["max"].to_numpy(), steps).T.ravel()
+        grid = self._grid(model, overall)
         places = (grid[key].to_numpy() for key in ("x", "hue", "col"))
         fit = model.combine(self.design_rows(model, *places))
         y, error = fit["estimate"].to_numpy(), fit["std_error"].to_numpy()
@@ -118,6 +117,28 @@ class Scene:
         reach = stdtrit(model.df_inference, 0.975) * error
         restore = Outcome(model).restore
         return grid.assign(y=restore(y), low=restore(y - reach), high=restore(y + reach))
+
+    def _grid(self, model: Fit, overall: bool) -> pd.DataFrame:
+        """Where to predict: over each group's own range of x, or all of it for a value in `at`."""
+        cells = pd.DataFrame({"col": self.col.codes, "hue": self.hue.codes, "x": self.along})
+        discrete = self.categories is not None or self.x in model.design.levels
+        if discrete:
+            cells = cells.drop_duplicates()
+        else:
+            ends = cells.groupby(["col", "hue"])["x"].agg(["min", "max"]).stack()
+            cells = ends.droplevel(-1).reset_index(name="x")
+        for key, part in (("col", self.col), ("hue", self.hue)):
+            if overall and part.column not in model.design.predictors:
+                cells[key] = -1
+            elif part.column in self.at and self.hue.column != self.col.column:
+                cells = pd.concat([cells.assign(**{key: code}) for code in range(len(part.names))])
+        if discrete:
+            return cells.dropna().drop_duplicates().sort_values(list(cells), ignore_index=True)
+        ends = cells.dropna().groupby(["col", "hue"])["x"].agg(["min", "max"])
+        steps = 200 if len(ends) < 100 else 25
+        spaced = np.geomspace if self.log_x else np.linspace
+        grid = ends.index.repeat(steps).to_frame(index=False)
+        return grid.assign(x=spaced(*ends.to_numpy().T, steps).T.ravel())
 
 
 def compose(
@@ -131,58 +152,68 @@ def compose(
     only_interacting: bool = False,
 ) -> Scene:
     """Choose whatever the caller has left open, from the model's own predictors."""
-    at = dict(at or {})
+    if not isinstance(at, Mapping | None):
+        raise CourseError('at= takes a dictionary, such as at={"age": 40}.')
+    at = at or {}
     for name in (x, hue, col, *at):
-        if name not in (None, False):
+        if name is not None and name is not False:
             column(model, name)
     spare = redundant(model)
     if x in spare:
         raise CourseError(f"{x} repeats other predictors, so it has no slope. Choose another x.")
-    several = [name for name, value in at.items() if np.ndim(value)]
-    free = [p for p in model.design.predictors if p not in (hue, col, *at, *spare)]
-    if x is None:
-        numbers = [p for p in free if not is_category(model, p)]
-        numbers.sort(key=lambda name: model.data[name].isin((0, 1)).all())
-        x = next(iter(numbers + free), None)
+    free = [name for name in model.design.predictors if name not in (hue, col, *at, *spare)]
+    if x is None:  # an amount if there is one, or else a category
+        x = min(free, key=lambda name: _is_grouping(model, name), default=None)
+    categories = split(model, x, {}) if x is None or is_category(model, x) else None
 
-    joined = {
-        c for term in model.design.coefficients if x in _columns(term) for c in _columns(term)
+    terms = [_columns(coefficient) for coefficient in model.design.coefficients]
+    wanted = [name for name, value in at.items() if np.ndim(value)]
+    wanted += [name for name in free if any({x, name} <= term for term in terms)]
+    wanted += [name for name in free if _is_grouping(model, name) and not only_interacting]
+    sizes = {
+        name: len(split(model, name, at).names) for name in wanted if name not in (x, hue, col)
     }
-    groups = [p for p in free if is_category(model, p) or model.data[p].isin((0, 1)).all()]
-    wanted = [*several, *(p for p in free if p in joined), *([] if only_interacting else groups)]
-    waiting = {p: split(model, p, at) for p in wanted if p not in (x, hue, col)}
 
-    def take(most: int, fewest: int = 1) -> str | None:
-        name = next((p for p, part in waiting.items() if fewest <= len(part.names) <= most), None)
-        waiting.pop(name or "", None)
-        return name
+    def take(most: int) -> str | None:
+        return next((name for name in list(sizes) if sizes[name] <= most and sizes.pop(name)), None)
 
     if hue is None:
         hue = take(len(GROUPS))
-    if col is None and not one_panel and x and not is_category(model, x):
-        col = take(6 if hue else MOST_PANELS)
-    elif col is None and not one_panel:
-        col = take(4)
-    if hue is None and not col and x and not is_category(model, x):
-        hue = take(len(model.data))
+    if col is None and not one_panel:
+        col = take(4 if categories else 12 if hue else _LIMITS["col"])
+    if hue is None and not col and not categories:
+        hue = take(_LIMITS["hue"])
 
-    for name, value in at.items():
-        if name == x or (np.ndim(value) and name not in (hue, col)):
-            raise CourseError(f"at= takes one value for {name}, or several if it is hue or col.")
-        if name not in (hue, col, *model.design.predictors):
-            raise CourseError(f"{name} is not a predictor in this model, so at= can't hold it.")
-    categories = split(model, x, {}) if x is None or is_category(model, x) else None
-    along = categories.codes if categories else column(model, x).to_numpy(float, na_value=np.nan)
+    along = categories.codes if categories else column(model, x).to_numpy(float)
     scene = Scene(model, x, along, categories, split(model, hue, at), split(model, col, at), at)
-    for part, most, role in ((scene.col, MOST_PANELS, "col"), (categories, MOST_CATEGORIES, "x")):
-        if part and len(part.names) > most:
+    _check(scene, one_panel)
+    return scene
+
+
+def _check(scene: Scene, one_panel: bool) -> None:
+    shown = (scene.hue.column, scene.col.column)
+    for name, value in scene.at.items():
+        if name == scene.x:
+            raise CourseError(f"{name} runs along the x axis, so at= can't hold it.")
+        if np.ndim(value) and name not in shown:
+            raise CourseError(f"at= takes one value for {name}, or several if it is hue or col.")
+        if name not in (*shown, *scene.model.design.predictors):
+            raise CourseError(f"{name} is not a predictor in this model, so at= can't hold it.")
+    if scene.x in shown and not scene.categories:
+        raise CourseError(f"{scene.x} runs along the x axis. Choose another hue or col.")
+    for role, part in (("x", scene.categories), ("hue", scene.hue), ("col", scene.col)):
+        if part and len(part.names) > _LIMITS[role]:
             raise CourseError(
-                f"{part.column} has {len(part.names):,} groups, and {role}= can show {most}. "
-                "Fit the model to fewer groups, or show it with hue= instead."
+                f"{part.column} has {len(part.names):,} groups, and {role}= can show "
+                f"{_LIMITS[role]}. Choose another column, or fit the model to fewer groups."
             )
     if one_panel and len(scene.col.names) > 1:
         raise CourseError("ax= is one panel, and col= makes several. Leave one of them out.")
-    return scene
+
+
+def _is_grouping(model: Fit, name: str) -> bool:
+    """Whether a predictor is a category, or an indicator of one."""
+    return is_category(model, name) or model.data[name].isin((0, 1)).all()
 
 
 def redundant(model: Fit) -> set[str]:

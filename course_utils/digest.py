@@ -56,7 +56,7 @@ def _pieces(value: object) -> Iterator[bytes]:
 
 def _rounded(numbers: ArrayLike) -> bytes:
     """The numbers, rounded to a few digits of the largest."""
-    array = np.ma.filled(np.ma.asarray(numbers, dtype=float), np.nan).ravel()
+    array: np.ndarray = np.ma.filled(np.ma.asarray(numbers, dtype=float), np.nan).ravel()
     finite = np.isfinite(array)
     largest = np.abs(array[finite]).max(initial=10.0**SMALLEST_PLACE)
     place = max(math.floor(math.log10(largest) + NUDGE) + 1 - SIGNIFICANT_DIGITS, SMALLEST_PLACE)

@@ -20,8 +20,9 @@ shown: WeakKeyDictionary[Figure, str] = WeakKeyDictionary()
 
 def bundle(figure: Figure) -> Bundle:
     """A figure's output and that output's metadata."""
+    shell: Any = get_ipython()
     # pyplot registers a plainer picture when it starts, which would be preferred to this one.
-    get_ipython().display_formatter.formatters["image/png"].pop(Figure, None)
+    shell.display_formatter.formatters["image/png"].pop(Figure, None)
     picture = retina_figure(figure, base64=True, metadata={"Software": None})
     shown[figure] = text = figure_text(figure)
     if picture is None:

@@ -29,7 +29,7 @@ def _contents(artist: Artist) -> Iterator[object]:
     match artist:
         case FigureBase() | Axes():
             for child in artist.get_children():
-                if child is not artist.patch:
+                if child is not vars(artist)["patch"]:  # its background
                     yield from _contents(child)
         case Axis():
             yield artist.get_label_text(), artist.get_scale()

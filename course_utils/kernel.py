@@ -19,7 +19,7 @@ STYLE = Path(__file__).parent / "plots" / "course.mplstyle"
 
 def prepare_kernel() -> None:
     """Give figures the course's look, and outputs a text form that is the same on any machine."""
-    shell = get_ipython()
+    shell: Any = get_ipython()
     if not hasattr(shell, "kernel") or warnings.formatwarning is _warning_text:
         return
     warnings.formatwarning = _warning_text

@@ -57,7 +57,10 @@ def copy_lessons(folder: Path) -> list[str]:
     """Bring a folder's lessons up to date, except those worked in, and say what was done."""
     _check(folder)
     record = _read_record(folder)
-    added, updated, kept, behind = [], [], [], []
+    added: list[str] = []
+    updated: list[str] = []
+    kept: list[str] = []
+    behind: list[str] = []
     for source in sorted(paths.NOTEBOOKS.glob("[!.]*.ipynb")):
         name, copy, content = source.name, folder / source.name, source.read_bytes()
         latest = _fingerprint(content)

@@ -100,9 +100,10 @@ def _lines(cell):
 def _mentions(cell):
     found = mentions.in_text(cell.metadata.get("alt", ""))
     if cell.cell_type == "markdown":
-        found += mentions.in_markdown(conventions.prose(cell))
+        prose = conventions.prose(cell)
+        found += mentions.in_markdown(prose) + mentions.in_code_spans(prose)
     elif conventions.is_self_check(cell):
-        found += mentions.in_strings(cell.source)
+        found += mentions.in_strings(cell.source) + mentions.in_code_spans(cell.source)
     return found
 
 

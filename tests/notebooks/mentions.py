@@ -3,7 +3,7 @@
 import ast
 import html
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from markdown_it import MarkdownIt
 
@@ -104,6 +104,12 @@ def in_text(text):
             )
         )
     return found
+
+
+def in_code_spans(source):
+    """Numbers set as code need no line, but may have one."""
+    spans = re.findall(r"(?<!`)`([^`\n]+)`", source)
+    return [replace(mention, needs_line=False) for span in spans for mention in in_text(span)]
 
 
 def in_strings(code):

@@ -1,0 +1,94 @@
+"""`course lab` gives a student the lessons, and never takes their work."""
+
+import nbformat
+import pytest
+from nbformat.sign import NotebookNotary
+
+from course_utils import cli, lab, paths
+from course_utils.book.execution import read
+from tests.notebooks.making import code, save
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    monkeypatch.setattr(paths, "NOTEBOOKS", tmp_path / "notebooks")
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    for name in ("welcome", "01-one"):
+        save(paths.NOTEBOOKS / f"{name}.ipynb", code("first"))
+    (paths.NOTEBOOKS / "refreshed.json").write_text("{}")
+    return paths.NOTEBOOKS
+
+
+@pytest.fixture
+def mine(course, tmp_path):
+    folder = tmp_path / "my cöurse"
+    lab.copy_lessons(folder)
+    return folder
+
+
+def change(path, how):
+    notebook = read(path)
+    how(notebook)
+    nbformat.write(notebook, path)
+
+
+def test_only_the_lessons_are_copied_and_they_are_trusted(course, mine):
+    assert {path.name for path in mine.iterdir()} == {"welcome.ipynb", "01-one.ipynb", lab.RECORD}
+    assert (mine / "01-one.ipynb").read_bytes() == (course / "01-one.ipynb").read_bytes()
+    with NotebookNotary() as notary:
+        assert notary.check_signature(read(mine / "01-one.ipynb"))
+
+
+def test_a_lesson_that_was_only_opened_is_updated(course, mine):
+    change(mine / "01-one.ipynb", lambda notebook: notebook.metadata.update(widgets={}))
+    save(course / "01-one.ipynb", code("second"))
+    assert "Updated 01-one.ipynb" in lab.copy_lessons(mine)[-1]
+    assert read(mine / "01-one.ipynb").cells[0].source == "second"
+
+
+@pytest.mark.parametrize("record", ["kept", "lost", "damaged"])
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda path: change(path, lambda notebook: notebook.cells[0].update(source="mine")),
+        lambda path: change(path, lambda notebook: notebook.cells[0].update(execution_count=1)),
+        lambda path: path.write_text('{"cells": [{"half saved'),
+    ],
+)
+def test_work_is_kept_and_the_student_told(course, mine, work, record):
+    work(mine / "01-one.ipynb")
+    worked = (mine / "01-one.ipynb").read_bytes()
+    if record == "lost":
+        (mine / lab.RECORD).unlink()
+    elif record == "damaged":
+        (mine / lab.RECORD).write_text("[1")
+    assert "Kept your work in 01-one.ipynb" in lab.copy_lessons(mine)[-1]
+    save(course / "01-one.ipynb", code("second"))
+    for _ in range(2):
+        assert "has a different version" in lab.copy_lessons(mine)[-1]
+    assert (mine / "01-one.ipynb").read_bytes() == worked
+
+
+def test_renaming_a_lesson_brings_a_fresh_copy(mine):
+    (mine / "01-one.ipynb").rename(mine / "old.ipynb")
+    assert lab.copy_lessons(mine)[-1] == "Copied 01-one.ipynb."
+    assert (mine / "old.ipynb").exists()
+
+
+def test_inside_their_copy_a_student_gets_no_second_one(mine, monkeypatch):
+    started = []
+    monkeypatch.setattr(lab, "_start_jupyterlab", lambda *given: started.append(given))
+    monkeypatch.chdir(mine)
+    cli.main(["lab", "--port", "8890"])
+    assert started == [(mine, ["--port=8890"])]
+
+
+def test_the_courses_own_folders_are_refused(course):
+    for folder in (course, course / "inside", paths.ROOT, paths.HOMEWORK):
+        with pytest.raises(SystemExit, match="holds the course's own files"):
+            cli.main(["lab", str(folder)])
+
+
+def test_a_file_is_refused(mine):
+    with pytest.raises(SystemExit, match="is a file"):
+        cli.main(["lab", str(mine / "welcome.ipynb")])

@@ -1,0 +1,109 @@
+"""Lesson 2 as a student meets it, in the JupyterLab that `course lab` starts."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from course_utils.book import conventions, execution
+from tests.lab.server import course_lab
+from tests.notebooks.making import save, text
+
+LESSON = "02-least-squares.ipynb"
+PATIENCE = 120_000  # milliseconds
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("student") / "my course"
+
+
+@pytest.fixture(scope="module")
+def address(browser, folder, tmp_path_factory):
+    with course_lab(folder, tmp_path_factory.mktemp("home")) as printed:
+        yield printed
+
+
+def open_notebook(page, address, name):
+    page.goto(address.replace("welcome.ipynb", name) + "&reset")
+    notebook = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Notebook")
+    expect(notebook.locator("h1")).to_be_visible(timeout=PATIENCE)
+    return notebook
+
+
+def cell_at(notebook, index):
+    return notebook.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
+
+
+def assert_nothing_is_given_away(notebook, cells):
+    solved = {index for solution in conventions.solutions(cells) for index in solution[1:]}
+    assert solved
+    for index, cell in enumerate(cells):
+        shown = cell_at(notebook, index)
+        expect(shown).to_be_visible(visible=index not in solved, timeout=PATIENCE)
+        if conventions.is_self_check(cell) and index not in solved:
+            shown.scroll_into_view_if_needed()
+            expect(shown.locator(".cu-question")).to_be_visible(timeout=PATIENCE)
+            expect(shown.locator(".cu-reply")).to_be_empty()
+            expect(shown.locator(".cm-content")).to_be_hidden()
+            assert "cu.ask" not in shown.inner_text()
+
+
+def assert_text_is_typeset(notebook):
+    for rendered in notebook.locator(".jp-MarkdownCell:visible .jp-RenderedMarkdown").all():
+        rendered.scroll_into_view_if_needed()
+        raw = re.compile(r"<!--|-->|given:|<span|\\[$a-z]|\$(?![-−\d])")
+        expect(rendered).not_to_contain_text(raw, use_inner_text=True, timeout=PATIENCE)
+    assert notebook.locator("mjx-container").count()
+    assert not notebook.locator("mjx-merror").count()
+
+
+def assert_sliders_move_the_readout(page, notebook):
+    explorer = notebook.locator(".cu-explorer").first
+    readout = explorer.locator(".cu-readout")
+    for name in ("Intercept", "Slope"):
+        slider = explorer.locator(".widget-slider", has_text=name).locator(".noUi-handle")
+        slider.scroll_into_view_if_needed()
+        expect(readout).not_to_be_empty(timeout=PATIENCE)
+        slider.hover()
+        before, box = readout.text_content(), slider.bounding_box()
+        page.mouse.down()
+        page.mouse.move(box["x"] + 60, box["y"] + box["height"] / 2, steps=5)
+        expect(readout).not_to_have_text(before)
+        page.mouse.up()
+
+
+def test_it_opens_on_the_welcome_page_and_asks_about_no_news(page, address, folder):
+    page.goto(address)
+    (_, title), *_ = conventions.headings(execution.read(folder / "welcome.ipynb").cells[0])
+    expect(page.locator(".jp-Notebook h1")).to_contain_text(title, timeout=PATIENCE)
+    settings = page.evaluate("JSON.parse(document.getElementById('jupyter-config-data').text)")
+    assert settings["news"] == {"disabled": True}
+    assert not settings["extensionManager"]["can_install"]
+
+
+def test_prices_are_not_taken_for_maths(page, address, folder):
+    path = save(folder / "prices.ipynb", text("# Prices\n\nFrom \\$5 to **\\$6**, $x^2$, \\$7."))
+    save(path, *execution.execute(path).cells)
+    paragraph = open_notebook(page, address, path.name).locator(".jp-RenderedMarkdown p")
+    expect(paragraph.locator("mjx-container")).to_have_count(1, timeout=PATIENCE)
+    expect(paragraph).to_have_text(re.compile(r"From \$5 to \$6, .*, \$7\."))
+
+
+def test_lesson_2_works_and_hides_its_answers_before_and_after_run_all(page, address, folder):
+    cells = execution.read(folder / LESSON).cells
+    notebook = open_notebook(page, address, LESSON)
+    assert_nothing_is_given_away(notebook, cells)
+    assert_text_is_typeset(notebook)
+    assert notebook.locator(".jp-RenderedImage img").count()
+    assert_sliders_move_the_readout(page, notebook)
+
+    stored_widgets = notebook.locator(".jupyter-widgets-disconnected")
+    assert stored_widgets.count()
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
+    expect(stored_widgets).to_have_count(0, timeout=PATIENCE)
+    expect(notebook.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=PATIENCE)
+    assert_nothing_is_given_away(notebook, cells)
+    assert_sliders_move_the_readout(page, notebook)
+    assert not notebook.locator('[data-mime-type="application/vnd.jupyter.stderr"]').count()

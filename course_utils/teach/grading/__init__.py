@@ -1,0 +1,1 @@
+"""The grading engine. `batch.grade` is the way in, and docs/grading.md the description."""

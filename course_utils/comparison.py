@@ -1,0 +1,159 @@
+"""Models side by side, as a paper prints them."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import pandas as pd
+
+from course_utils.design import Part
+from course_utils.display import DIGITS, Table, escape, format_number
+from course_utils.errors import CourseError
+from course_utils.fitting import Fit, require_fit
+from course_utils.lines import short_name
+from course_utils.tables import coefficient_notes
+
+INDENT = "  "
+STARS = (0.05, 0.01, 0.001)
+LEGEND = "Standard errors in brackets. * p < 0.05, ** p < 0.01, *** p < 0.001."
+
+# A term's names and a coefficient's levels, sorted so that a:b and b:a share a row.
+Key = tuple[tuple[str, str], ...]
+
+
+class Comparison(Table):
+    """A table of text, with each standard error under its estimate."""
+
+    def _repr_html_(self) -> str:
+        def row(tag: str, cells: Sequence[str], style: str) -> str:
+            aligns = ["left", *["center"] * (len(cells) - 1)]
+            return "<tr style='background:none'>{}</tr>\n".format(
+                "".join(
+                    f"<{tag} style='text-align:{align};white-space:pre;{style}'>"
+                    f"{escape(cell)}</{tag}>"
+                    for cell, align in zip(cells, aligns, strict=True)
+                )
+            )
+
+        styles = {"": "padding-top:0;opacity:0.75", "Rows used": "border-top:1px solid"}
+        body = (
+            row("td", cells, "border:0;padding-bottom:0.1em;" + styles.get(cells[0], ""))
+            for cells in self.to_numpy().tolist()
+        )
+        notes = "<br>".join(map(escape, self._notes))
+        return (
+            f"<table class='dataframe cu-table'>\n<thead>{row('th', list(self), '')}</thead>\n"
+            f"<tbody>{''.join(body)}</tbody>\n</table>\n"
+            f"<p class='cu-note' style='font-size:0.85em'>{notes}</p>"
+        )
+
+
+def compare_models(
+    *models: Fit, names: Sequence[str] | None = None, digits: int | None = None
+) -> Table:
+    """Estimates, standard errors, stars and fit statistics, with a column for each model.
+
+    The cells are text, for reading. For numbers to calculate with, use `get_regression_table`.
+
+    >>> from course_utils import lm, load
+    >>> evals = load("evals")
+    >>> models = lm("score ~ age", evals), lm("score ~ age + gender", evals)
+    >>> compare_models(*models, names=["alone", "adjusted"])  # doctest: +NORMALIZE_WHITESPACE
+    term          alone       adjusted
+    Outcome       score       score
+    intercept     4.46***     4.48***
+                  (0.127)     (0.125)
+    age           -0.00594*   -0.00868**
+                  (0.00257)   (0.00265)
+    gender
+      female                  baseline
+      male                    0.191***
+                              (0.0525)
+    Rows used     463         463
+    R²            0.011       0.039
+    Adjusted R²   0.009       0.035
+    Residual SE   0.541       0.534
+    Standard errors in brackets. * p < 0.05, ** p < 0.01, *** p < 0.001.
+    """
+    if not models or isinstance(models[0], list | tuple | dict):
+        raise CourseError("Give the models one after another: compare_models(first, second).")
+    models = tuple(map(require_fit, models))
+    digits = Table().with_notes(digits=digits)._digits or DIGITS
+    headings = [f"({i + 1})" for i in range(len(models))] if names is None else [*map(str, names)]
+    if isinstance(names, str) or not len(headings) == len({*headings}) == len(models):
+        raise CourseError(f"names must be a list of {len(models)} different names, one a model.")
+
+    rows = [["Outcome", *(model.design.outcome.name for model in models)]]
+    rows += _coefficient_rows(models, digits)
+    rows += [
+        ["Rows used", *(f"{model.nobs:,.0f}" for model in models)],
+        ["R²", *(f"{model.rsquared:z.{max(digits, DIGITS)}f}" for model in models)],
+        ["Adjusted R²", *(f"{model.rsquared_adj:z.{max(digits, DIGITS)}f}" for model in models)],
+        ["Residual SE", *(format_number(model.scale**0.5, digits) for model in models)],
+    ]
+    notes = [LEGEND, *_cautions(models)]
+    for heading, model in zip(headings, models, strict=True):
+        own = coefficient_notes(model, 0.95)
+        own += ["With no intercept, R² measures variation around 0."] * (not model.design.intercept)
+        notes += [f"Model {heading}: {note}" for note in own if note]
+    return Comparison(rows, columns=["term", *headings]).with_notes(*notes)
+
+
+def _coefficient_rows(models: Sequence[Fit], digits: int) -> list[list[str]]:
+    """Terms in order of first appearance, with the intercept first and interactions last."""
+    terms: dict[tuple[str, ...], dict[Key, tuple[Part, ...]]] = {}
+    cells: dict[tuple[Key, int], tuple[str, str]] = {}
+    for i, model in enumerate(models):
+        numbers = zip(model.params, model.bse, model.pvalues, strict=True)
+        for coefficient, (estimate, se, p) in zip(model.design.coefficients, numbers, strict=True):
+            parts = coefficient.parts
+            term = terms.setdefault(tuple(name for name, _ in _key(parts)), {})
+            if len(parts) == 1 and parts[0].level is not None:
+                variable = parts[0].variable
+                baseline = (Part(variable, "", variable.levels[0]),)
+                term.setdefault(_key(baseline), baseline)
+                cells.setdefault((_key(baseline), i), ("baseline", ""))
+            term.setdefault(_key(parts), parts)
+            stars = "*" * sum(p < limit for limit in STARS)
+            shown, error = format_number(estimate, digits), format_number(se, digits)
+            cells[_key(parts), i] = (shown + stars or "not estimated", error and f"({error})")
+
+    rows = []
+    for names in sorted(terms, key=len):
+        order = [short_name(part.variable) for part in next(iter(terms[names].values()))]
+        for number, (key, parts) in enumerate(terms[names].items()):
+            ordered = sorted(parts, key=lambda part: order.index(short_name(part.variable)))
+            label = " × ".join(part.level or part.label for part in ordered) or "intercept"
+            if any(part.level is not None for part in parts):
+                rows += [[" × ".join(order), *[""] * len(models)]] * (number == 0)
+                label = INDENT + label
+            found = [cells.get((key, i), ("", "")) for i in range(len(models))]
+            estimates, errors = zip(*found, strict=True)
+            rows += [[label, *estimates]] + [["", *errors]] * any(errors)
+    return rows
+
+
+def _key(parts: tuple[Part, ...]) -> Key:
+    return tuple(sorted((short_name(part.variable), part.level or part.label) for part in parts))
+
+
+def _cautions(models: Sequence[Fit]) -> list[str]:
+    cautions = []
+    if not all(_same_rows(one, other) for one, other in combinations(models, 2)):
+        cautions.append(
+            "These models were fitted to different rows or values, so a difference between them "
+            "may come from the data and not the formula. Their R² can't be compared."
+        )
+    if len({model.design.outcome.name for model in models}) > 1:
+        cautions.append("The outcomes differ, so R² and the residual SE can't be compared.")
+    return cautions
+
+
+def _same_rows(one: Fit, other: Fit) -> bool:
+    """Whether the same row labels hold the same values, in any order."""
+    shared = one.data.columns.intersection(other.data.columns)
+    first, second = (pd.util.hash_pandas_object(_as_floats(m.data[shared])) for m in (one, other))
+    return first.sum() == second.sum()
+
+
+def _as_floats(data: pd.DataFrame) -> pd.DataFrame:
+    return data.astype(dict.fromkeys(data.select_dtypes("integer"), float))

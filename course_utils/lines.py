@@ -1,0 +1,129 @@
+"""Each group's own line, put together from a model's baseline and offsets."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_utils.columns import did_you_mean
+from course_utils.display import Table, format_number, listing
+from course_utils.errors import CourseError
+from course_utils.fitting import Fit, require_fit
+from course_utils.formula import Variable
+from course_utils.tables import coefficient_notes
+
+
+def group_lines(
+    model: Fit,
+    *,
+    x: str | None = None,
+    at: Mapping[str, Any] | None = None,
+    conf_level: float = 0.95,
+    digits: int | None = None,
+) -> Table:
+    """The intercept and slope for each group in the data, with confidence intervals.
+
+    The slope is on `x`, by default the first numerical predictor. Other numerical predictors
+    are held at their means, or at the values in `at`.
+
+    >>> from course_utils import lm, load
+    >>> group_lines(lm("score ~ age * gender", load("evals")))[["gender", "intercept", "slope"]]
+    gender  intercept     slope
+    female       4.88   -0.0175
+    male         4.44  -0.00399
+    Lines of score against age.
+    >>> model = lm("height ~ mother * father", load("galton"))
+    >>> group_lines(model, at={"father": [60, 75]}).slope.round(2).tolist()
+    [0.05, 0.42]
+    """
+    design = require_fit(model).design
+    along = _straight_predictor(design.variables, x)
+    numbers = [v for v in design.variables if not v.levels and v != along]
+    held = list(dict.fromkeys(name for variable in numbers for name in variable.columns))
+    # A category cut from a held number, such as I(z > 3), follows that number.
+    categories = [v for v in design.variables if v.levels and not {*v.columns} <= {*held}]
+
+    grid = groups(model, categories)
+    chosen = _chosen_values(at, held)
+    typical = {name: _typical(model.data[name]) for name in held if name not in chosen}
+    for name, options in (chosen | {name: [value] for name, value in typical.items()}).items():
+        grid = grid.merge(pd.DataFrame({name: options}), how="cross")
+    values = design.evaluate(grid, {*design.variables} - {along, *categories})
+    values |= {variable: grid[variable].array for variable in categories}
+    at_0, at_1 = (design.assemble(values | {along: np.array(k)}, len(grid)) for k in (0, 1))
+
+    results = {}
+    for name, weights in {"intercept": at_0, "slope": at_1 - at_0}.items():
+        line = model.combine(weights, conf_level)
+        results |= {name: line.estimate, f"{name}_lower": line.lower_ci}
+        results[f"{name}_upper"] = line.upper_ci
+    labels = {short_name(v): values[v] for v in categories} | {name: grid[name] for name in chosen}
+    labels = {name + "_group" * (name in results): column for name, column in labels.items()}
+    holding = listing(
+        f"{name} at {f'its mean ({format_number(value)})' if isinstance(value, float) else value}"
+        for name, value in typical.items()
+    )
+    note = f"Lines of {design.outcome.name} against {along.name}{holding and ', with ' + holding}."
+    table = Table(labels | results)
+    return table.with_notes(note, *coefficient_notes(model, conf_level), digits=digits)
+
+
+def groups(model: Fit, categories: Sequence[Variable]) -> pd.DataFrame:
+    """The combinations of levels that occur in the data, in order, with a column a category."""
+    if not categories:
+        return pd.DataFrame(index=[0])
+    rows = pd.DataFrame(model.design.evaluate(model.data, categories))
+    return rows.drop_duplicates().sort_values(list(categories), ignore_index=True)
+
+
+def short_name(variable: Variable) -> str:
+    """What to call a variable in words: `factor(beds)` is just beds."""
+    return variable.columns[0] if variable.transform in ("factor", "identity") else variable.name
+
+
+def find_variable(name: object, variables: Sequence[Variable], kind: str) -> Variable:
+    """The variable written this way, or else the first that is made from this column."""
+    known = {v.columns[0]: v for v in reversed(variables) if len(v.columns) == 1}
+    known |= {variable.name: variable for variable in variables}
+    if str(name) not in known:
+        raise CourseError(f"{name} is not a {kind} of this model{did_you_mean(str(name), known)}")
+    return known[str(name)]
+
+
+def sharing(variable: Variable, variables: Sequence[Variable]) -> list[Variable]:
+    """The other variables that read one of this one's columns, as `I(x^2)` does for `x`."""
+    return [v for v in variables if v != variable and {*v.columns} & {*variable.columns}]
+
+
+def _straight_predictor(variables: Sequence[Variable], x: str | None) -> Variable:
+    numbers = [variable for variable in variables if not variable.levels]
+    if not numbers:
+        raise CourseError(
+            "A line needs a numerical predictor, and this model has none. For each group's "
+            "fitted value, use get_regression_points."
+        )
+    along = numbers[0] if x is None else find_variable(x, numbers, "numerical predictor")
+    if along.transform == "poly" or sharing(along, numbers):
+        raise CourseError(
+            f"This model is a curve in {listing(along.columns)}, so it has no single slope. "
+            "Use plot_model or equation, or choose another predictor with x=."
+        )
+    return along
+
+
+def _chosen_values(at: Mapping[str, Any] | None, held: list[str]) -> dict[str, list[Any]]:
+    if not isinstance(at, Mapping | None):
+        raise CourseError('at takes columns and their values, as in at={"age": [30, 60]}.')
+    chosen = {name: list(np.ravel(values)) for name, values in (at or {}).items()}
+    for name in chosen:
+        if name not in held:
+            raise CourseError(
+                f"at can set only the other numerical predictors, and {name} is not one"
+                + did_you_mean(str(name), held)
+            )
+    return chosen
+
+
+def _typical(column: pd.Series) -> Any:
+    return column.mean() if column.dtype.kind in "iuf" else column.mode()[0]

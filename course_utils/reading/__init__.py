@@ -1,0 +1,73 @@
+"""Reading a student's own CSV, TSV or Excel file."""
+
+from collections.abc import Collection
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from course_utils.display import warn
+from course_utils.errors import CourseError
+from course_utils.reading.cells import read_grid
+from course_utils.reading.columns import convert
+from course_utils.reading.layout import find_table
+
+
+def read_data(
+    path: str | PathLike[str],
+    *,
+    sheet: str | None = None,
+    header: int | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+    missing: Collection[str | float] | None = None,
+    text: Collection[str] = (),
+    separator: str | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read a CSV, TSV or Excel file of up to 250 MB, as people really save them.
+
+    Start with the path alone. Whatever is left out or judged is reported, and where a file could
+    mean two things, the message says which option to add:
+
+    - `sheet`: the name of a workbook's sheet.
+    - `header`: the line that names the columns, counting from 1.
+    - `decimal`: "." or ",", which settles what 1.234 means.
+    - `day_first`: whether 01/02/2024 is in February.
+    - `missing`: what marks a missing value, such as `[-999, "refused"]`.
+    - `text`: columns to keep exactly as typed.
+    - `separator`, `encoding`: such as ";" and "cp1251".
+
+    >>> path = getfixture("tmp_path") / "flats.csv"
+    >>> _ = path.write_text("flat;rent;garden\\n007;1.250,50;None\\n012;980;Shared\\n")
+    >>> read_data(path)
+      flat    rent  garden
+    0  007  1250.5    None
+    1  012   980.0  Shared
+    """
+    if not isinstance(path, str | PathLike):
+        raise CourseError('read_data needs the name of a file, in quotes: read_data("survey.csv").')
+    if "://" in str(path):
+        raise CourseError("read_data reads files on your computer. Download this one first.")
+    if decimal not in (None, ".", ","):
+        raise CourseError(f'decimal is "." or ",", not {decimal!r}.')
+    grid = read_grid(Path(path).expanduser(), sheet=sheet, separator=separator, encoding=encoding)
+    table = find_table(grid, header)
+    text = _as_list(text)
+    if unknown := [name for name in text if name not in table.names]:
+        raise CourseError(f"No column is called {unknown[0]!r}. The file has {table.names}.")
+    data, notes = convert(
+        table,
+        grid.separator,
+        decimal=decimal,
+        day_first=day_first,
+        missing=None if missing is None else _as_list(missing),
+        text=text,
+    )
+    for note in table.notes + notes:
+        warn(note)
+    return data
+
+
+def _as_list(values: Collection[str | float]) -> list[str]:
+    return [str(values)] if isinstance(values, str | int | float) else list(map(str, values))

@@ -1,0 +1,173 @@
+"""Finding the table in a grid: its names and its rows, without the titles, totals and notes."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from course_utils.errors import CourseError
+from course_utils.reading.cells import Grid
+from course_utils.reading.spellings import is_missing
+
+TOP = 40  # the names are among this many rows
+FIGURE = re.compile(r"\W{0,3}\d[\d\W]*([eE][-+]?\d+)?")
+YEAR_OR_COUNT = re.compile(r"(19|20)\d\d(-\d\d-\d\d)?|\d{1,2}")
+UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]{1,8}[23]?")
+TOTAL = re.compile(r"(grand |sub)?totals?\b.{0,12}|(sum|average|mean|summe|gesamt):?", re.I)
+NOTE = re.compile(r"[#*©`†]|(sources?|notes?)\b|\S+(\s+\S+){4}", re.I)
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    cells: np.ndarray
+    lines: np.ndarray
+    notes: list[str]
+
+
+def find_table(grid: Grid, header: int | None) -> Layout:
+    """The table whose names are on line `header`, or on the line that looks most like it."""
+    filled = grid.cells.astype(bool)
+    numeric = _numeric_columns(grid.cells)
+    if header is None:
+        top = _find_names(grid, filled, numeric)
+    elif header in grid.lines:
+        top = int(np.searchsorted(grid.lines, header))
+    else:
+        raise CourseError(f"header={header} names a line with nothing on it. The first line is 1.")
+    first = top + 1 + _has_units(grid, top, numeric)
+    end = _find_end(grid, filled, first)
+    rows = np.arange(first, end)
+    # Files pasted one under another repeat their names.
+    repeats = rows[grid.cells[rows, filled[top].argmax()] == grid.cells[top, filled[top].argmax()]]
+    if filled[top].sum() > 1:
+        repeats = repeats[(grid.cells[repeats] == grid.cells[top]).all(axis=1)]
+        rows = np.setdiff1d(rows, repeats, assume_unique=True)
+    if not len(rows):
+        raise CourseError(f"There are names on line {grid.lines[top]}, but no rows of data below.")
+
+    notes = _check_widths(grid, filled, top, rows)
+    left_out = np.setdiff1d(np.arange(len(filled)), np.append(rows, top), assume_unique=True)
+    if len(left_out):
+        shown = [f"line {grid.lines[i]} ({_opening(grid.cells[i])!r})" for i in left_out[:6]]
+        more = f" and {len(left_out) - 6} more" if len(left_out) > 6 else ""
+        notes.append(f"Left out, as not being rows of data: {', '.join(shown)}{more}.")
+    columns = np.flatnonzero(filled[top] | filled[rows].any(axis=0))
+    names = _name_columns(list(grid.cells[top, columns]), notes)
+    return Layout(names, grid.cells[np.ix_(rows, columns)], grid.lines[rows], notes)
+
+
+def _opening(row: np.ndarray) -> str:
+    return next(cell for cell in row if cell)[:40]
+
+
+def _numeric_columns(cells: np.ndarray) -> list[int]:
+    """The columns that hold mostly figures, away from the top of the file."""
+    sample = cells[min(len(cells) // 2, TOP) :][:TOP]
+    return [
+        index
+        for index, column in enumerate(sample.T)
+        if 2 * sum(bool(FIGURE.fullmatch(cell)) for cell in column) > sum(map(bool, column))
+    ]
+
+
+def _holds_words(row: np.ndarray, numeric: list[int]) -> bool:
+    """Whether a row has words, and nothing else, where the data have figures."""
+    cells = [cell for cell in row[numeric] if not is_missing(cell)]
+    return bool(cells) and not any(FIGURE.fullmatch(cell) for cell in cells)
+
+
+def _find_names(grid: Grid, filled: np.ndarray, numeric: list[int]) -> int:
+    counts = filled[:TOP].sum(axis=1)
+    usual = np.sort(counts)[len(counts) * 3 // 4]
+    wide = [
+        index
+        for index, count in enumerate(counts)
+        if (2 * count > usual or (2 * count == usual and not filled[index, 0]))
+        and not re.search(r"^#\s|^```|:$", _opening(grid.cells[index]))
+    ] or [0]
+    top = wide[0]
+    for index in wide[1:]:
+        row = grid.cells[index]
+        if _holds_words(row, numeric) and not (row == grid.cells[top]).all():
+            after_gap = grid.lines[index] > grid.lines[index - 1] + 1 and counts[index] >= usual
+            distinct = len(set(row) - {""}) > len(set(grid.cells[top]) - {""})
+            if after_gap or distinct:
+                top = index
+    figures = [cell for cell in grid.cells[top, numeric] if FIGURE.fullmatch(cell)]
+    in_order = len(figures) > 1 and figures == sorted(set(figures), key=lambda f: (len(f), f))
+    years = in_order and all(YEAR_OR_COUNT.fullmatch(cell) for cell in figures)
+    if figures and len(figures) == len(numeric) and not (years and len(figures) < counts[top]):
+        line = grid.lines[top]
+        raise CourseError(
+            f"Line {line} should name the columns, but it holds {figures[0]!r}, which looks like "
+            f"data. Put a line of names above it or, if these are the names, add header={line}."
+        )
+    return top
+
+
+def _has_units(grid: Grid, top: int, numeric: list[int]) -> bool:
+    """Whether the row under the names gives units, such as (kg), and no data."""
+    if top + 2 >= len(grid.cells) or grid.cells.shape[1] < 2:
+        return False
+    row = grid.cells[top + 1]
+    if not _holds_words(row, numeric):
+        return not "".join(row).strip("-–|: ")  # no units, or a ruled line
+    others = [cell for cell in np.delete(row, numeric) if not is_missing(cell)]
+    return all(UNIT.fullmatch(cell) for cell in row[numeric] if cell) and all(
+        cell[0] in "([" for cell in others
+    )
+
+
+def _find_end(grid: Grid, filled: np.ndarray, first: int) -> int:
+    """The row after the last row of data."""
+    end = len(filled)
+    if filled[first - 1].sum() < 2:
+        return end
+    for index in range(len(filled) - 1, max(first, len(filled) - TOP), -1):
+        opening = _opening(grid.cells[index])
+        column = grid.cells[first:, filled[index].argmax()]
+        if TOTAL.fullmatch(opening) and (column == opening).sum() == 1:
+            end = index
+        elif filled[index].sum() > 1 and not re.match(r"(sources?|notes?):", opening, re.I):
+            break
+        elif NOTE.match(opening) or (
+            grid.lines[index] > grid.lines[index - 1] + 1 and not FIGURE.fullmatch(opening)
+        ):
+            end = index
+    return end
+
+
+def _check_widths(grid: Grid, filled: np.ndarray, top: int, rows: np.ndarray) -> list[str]:
+    """Stop at a row that spills past the names, and remark on one that falls short."""
+    named = int(np.flatnonzero(filled[top])[-1]) + 1
+    spills = filled[rows, grid.widths[top] :].any(axis=1)
+    spills |= (grid.widths[rows] > np.median(grid.widths[rows])) & filled[rows, named:].any(axis=1)
+    if spills.any():
+        row = rows[spills.argmax()]
+        raise CourseError(
+            f"Line {grid.lines[row]} has {grid.widths[row]} values, but line {grid.lines[top]} "
+            f"names {named} columns. Put quotation marks round any value that holds a "
+            f"{grid.separator!r}, or give every column a name."
+        )
+    short = rows[grid.widths[rows] < named]
+    if not len(short):
+        return []
+    return [
+        f"Line {grid.lines[short[0]]} has only {grid.widths[short[0]]} of the {named} values, so "
+        f"its last columns are missing. Short lines in all: {len(short):,}."
+    ]
+
+
+def _name_columns(cells: list[str], notes: list[str]) -> list[str]:
+    names = [" ".join(cell.split()) or f"column_{n}" for n, cell in enumerate(cells, start=1)]
+    taken, seen = set(names), Counter[str]()
+    for index, name in enumerate(list(names)):
+        seen[name] += 1
+        if seen[name] > 1:
+            while (new := f"{name}_{seen[name]}") in taken:
+                seen[name] += 1
+            names[index] = new
+            notes.append(f"Two columns are called {name!r}. The later one is now {new!r}.")
+    return names

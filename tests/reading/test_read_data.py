@@ -1,0 +1,273 @@
+from datetime import date
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from course_utils import read_data
+from course_utils.display import CourseWarning
+from course_utils.errors import CourseError
+from course_utils.reading import cells
+
+CLEAN = "id,name,rent\n007,José,1250.5\n012,Zoë,980\n104,Al,-3.25\n"
+EXPECTED = {
+    "id": ["007", "012", "104"],
+    "name": ["José", "Zoë", "Al"],
+    "rent": [1250.5, 980, -3.25],
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "data.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_data(path, **options)
+
+    return read
+
+
+@pytest.fixture
+def column(read):
+    def column(*values, mark=";", **options):
+        rows = "".join(f'r{n}{mark}"{value}"\n' for n, value in enumerate(values))
+        return read(f"row{mark}x\n{rows}", header=1, **options).x
+
+    return column
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def workbook(merge=None, **sheets):
+        book = openpyxl.Workbook()
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+            if merge:
+                sheet.merge_cells(merge)
+        book.save(tmp_path / "book.xlsx")
+        return tmp_path / "book.xlsx"
+
+    return workbook
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace("é", "e\u0301"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",,\r\n\r\n"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace(",", ",,"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace(",", ";").replace(".", ",").replace("1250", "1.250"),
+        CLEAN.replace("1250.5", '"1,250.50"').replace("-3.25", "(3.25)"),
+        CLEAN.replace("-", "−").replace("980", "9.8e2"),
+    ],
+)
+def test_ways_of_saving_one_table(read, content):
+    assert read(content).to_dict("list") == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Rents, by flat\n\n" + CLEAN,
+        "Exported:,2024-01-02\nBy:,me\n" + CLEAN,
+        "Flat,Flat,Money\n" + CLEAN,
+        CLEAN.replace("rent\n", "rent\n,,(EUR)\n"),
+        CLEAN + "Total,,2227.25\n\nSource: the landlord\n* provisional\n",
+        CLEAN.replace("104", "id,name,rent\n104"),
+        f"```csv\n{CLEAN}```\n",
+    ],
+)
+def test_what_surrounds_the_table_is_left_out_and_reported(read, content):
+    with pytest.warns(CourseWarning, match=r"Left out.*line \d"):
+        assert read(content).to_dict("list") == EXPECTED
+
+
+def test_sparse_rows_and_a_level_called_total_are_data(read):
+    data = read("who,n\nMen,1\nTotal,3\nWomen,2\nTotal,4\nNew York,\n")
+    assert data.who.tolist() == ["Men", "Total", "Women", "Total", "New York"]
+
+
+def test_odd_names(read):
+    assert list(read('"","a  b"\n"1",2\n"2",3\n')) == ["column_1", "a b"]
+    assert list(read("land,2020,2021\nPeru,1.5,2.5\nChad,3.5,4.5\n")) == ["land", "2020", "2021"]
+    with pytest.warns(CourseWarning, match="x_3"):
+        assert list(read("x,x,x_2\n1,2,3\n")) == ["x", "x_3", "x_2"]
+
+
+def test_one_column(read):
+    assert read("x\n1,5\n2,25\n3,5\n").x.tolist() == [1.5, 2.25, 3.5]
+    assert read("x\nred\nblue\nx\n").x.tolist() == ["red", "blue", "x"]
+
+
+@pytest.mark.parametrize(
+    ("values", "unit"),
+    [(["$1,200.50", "-$3"], "$"), (["1 200,5 €", "-3 €"], "€"), (["1200.5%", "-3%"], "%")],
+)
+def test_units(column, values, unit):
+    with pytest.warns(CourseWarning, match=f"in [{unit}]"):
+        assert column(*values).tolist() == [1200.5, -3]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["1.5", "about 2", "3"],
+        ["$1", "€2"],
+        ["0.5", "20%"],
+        ["1.5", "2,5"],
+        ["2024-01-02", "soon"],
+        ["2024-01-02", "2024-13-01"],
+        ["13/01/2024", "31/02/2024"],
+    ],
+)
+def test_a_column_with_an_odd_value_stays_as_typed_and_says_so(column, values):
+    with pytest.warns(CourseWarning, match=f"Line 3 has '{values[1]}'"):
+        assert column(*values).tolist() == values
+
+
+def test_an_ambiguous_number_stops_unless_something_settles_it(read, column):
+    with pytest.raises(CourseError, match=r"Line 3 has '1\.234'.*decimal="):
+        column("7", "1.234")
+    with pytest.raises(CourseError, match="'1,234'"):
+        column("1,234", mark=",")
+    assert column("1.234", decimal=",").tolist() == [1234]
+    assert column("1.234", decimal=".").tolist() == [1.234]
+    assert column("1.234", mark=",").tolist() == [1.234]
+    assert column("950", "1,200", mark=",").tolist() == [950, 1200]
+    assert read("a;b\n1.234;0,5\n").a.tolist() == [1234]
+
+
+@pytest.mark.parametrize("codes", [["12345"] * 300 + ["02134"], ["12345678901234567891"]])
+def test_codes_keep_every_digit(column, codes):
+    assert column(*codes).tolist() == codes
+
+
+def test_missing_numbers(column):
+    assert column("1", "NA", "n/a", "-", "#DIV/0!", "", "None", ".").count() == 1
+    assert column("1", "-999", "refused", missing=[-999, "refused"]).count() == 1
+
+
+def test_a_level_is_never_lost_silently(column):
+    assert column("None", "Some", "-").tolist() == ["None", "Some", "-"]
+    assert column("None", "None").tolist() == ["None", "None"]
+    with pytest.warns(CourseWarning, match="kept as a code"):
+        assert column("ZA", "NA").tolist() == ["ZA", "NA"]
+    with pytest.warns(CourseWarning, match=r"missing=\[\]"):
+        assert column("red", "NA").isna().tolist() == [False, True]
+    assert column("red", "NA", missing=[]).tolist() == ["red", "NA"]
+    assert column("1.10", "NA", text="x").tolist() == ["1.10", "NA"]
+
+
+def test_booleans(column):
+    assert column("TRUE", "false").dtype == bool
+    assert column("TRUE", "").tolist() == [True, pd.NA]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["2024-02-01", "2024/2/13"],
+        ["01/02/2024", "13/02/2024"],
+        ["2/1/2024", "2/13/2024 12:00 AM"],
+        ["01.02.2024", "13.02.2024"],
+        ["1 Feb 2024", "February 13th, 2024"],
+    ],
+)
+def test_dates(column, values):
+    assert column(*values).tolist() == [pd.Timestamp("2024-02-01"), pd.Timestamp("2024-02-13")]
+
+
+def test_doubtful_dates(read, column):
+    with pytest.raises(CourseError, match=r"Line 2 has '01/02/2024'.*day_first"):
+        column("01/02/2024")
+    with pytest.raises(CourseError, match="month first"):
+        column("13/02/2024", "02/13/2024")
+    assert column("01/02/2024", day_first=False)[0].month == 1
+    with pytest.warns(CourseWarning, match="1969 to 2068"):
+        assert column("13-Feb-70")[0].year == 1970
+    with pytest.warns(CourseWarning, match="counts of days"):
+        read("date,n\n45293,1\n")
+
+
+def test_a_short_line_is_reported(read):
+    with pytest.warns(CourseWarning, match="Line 4 has only 2"):
+        read('a,b,c\n"x\ny",2,3\nz,5\n')
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("a,b\n", "no rows"),
+        ("5.1,3.5,red\n4.9,3.0,blue\n", "header=1"),
+        ("name,n\nAl,1\nLee, Ann,2\nBo,3\n", "Line 3 has 3 values"),
+        ('name,n\nAl,1\n"Ann,2\nBo,3\n', "Line 3 .* never closes"),
+        ('name,n\n"Al,1\n' + "Bo,3\n" * 40_000, "Line 2 .* never closes"),
+        ("<html><table></table></html>", "not a CSV"),
+        ('[{"a": 1}]', "not a CSV"),
+        (bytes(range(256)), "not a CSV"),
+        (b"PK\x03\x04 cut short", "can't be opened"),
+    ],
+    ids=lambda value: repr(value[:20]),
+)
+def test_refusals_name_the_cause(read, content, message):
+    with pytest.raises(CourseError, match=message):
+        read(content)
+
+
+def test_limits(read, monkeypatch):
+    monkeypatch.setattr(cells, "MAX_CELLS", 5)
+    with pytest.raises(CourseError, match="5 cells"):
+        read(CLEAN)
+    monkeypatch.setattr(cells, "MAX_MEGABYTES", 0)
+    with pytest.raises(CourseError, match="limit is 0 MB"):
+        read(CLEAN)
+
+
+def test_a_wrong_path_says_where_python_looked():
+    with pytest.raises(CourseError, match="looking from"):
+        read_data("nowhere.csv")
+
+
+def test_a_workbook_keeps_its_own_types(workbook):
+    rows = [[None, "g", "x", "day", "y"], [None, "a", 1.234, date(2024, 2, 1), "2,5"]]
+    rows.append([None, None, 2, date(2024, 2, 2), "3,5"])
+    data = read_data(workbook(Data=[[], *rows], Notes=[["Read me"]], merge="B3:B4"))
+    assert data.drop(columns="day").to_dict("list") == {
+        "g": ["a", "a"],
+        "x": [1.234, 2],
+        "y": [2.5, 3.5],
+    }
+    assert data.day.dt.month.tolist() == [2, 2]
+
+
+def test_several_sheets_need_a_choice(workbook):
+    path = workbook(First=[["a", "b"], [1, 2]], Second=[["c", "d"], [3, 4]])
+    with pytest.raises(CourseError, match="'First', 'Second'"):
+        read_data(path)
+    assert list(read_data(path, sheet="Second")) == ["c", "d"]
+
+
+@settings(derandomize=True, max_examples=40, deadline=None, database=None)
+@given(
+    numbers=st.lists(st.floats(-1e12, 1e12), min_size=1, max_size=8),
+    marks=st.sampled_from([",.", ";,", "\t.", "\t,"]),
+)
+def test_any_numbers_come_back_exactly(tmp_path_factory, numbers, marks):
+    path = tmp_path_factory.getbasetemp() / "round-trip.csv"
+    data = pd.DataFrame({"x": numbers, "half": 0.5})
+    data.to_csv(path, sep=marks[0], decimal=marks[1], index=False)
+    np.testing.assert_array_equal(read_data(path), data)

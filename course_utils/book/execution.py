@@ -1,12 +1,12 @@
 """Run notebooks from top to bottom, so that the same code always gives the same bytes."""
 
+import asyncio
 import hashlib
 import json
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -75,50 +75,55 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 
 def execute(path: Path) -> NotebookNode:
     """The notebook with fresh outputs. The file is not changed."""
-    notebook = read(path)
-    conventions.normalise(notebook)
-    notebook.metadata.pop("widgets", None)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
-    if code_cells(notebook):
-        _run(notebook, path)
+    (result,) = execute_all([path])
+    if isinstance(result, CourseError):
+        raise result
+    return result
+
+
+def execute_all(files: Sequence[Path]) -> Iterator[NotebookNode | CourseError]:
+    """Each notebook's result in turn, with a kernel on every core. One failure stops no other."""
+    kernels = [AsyncKernelManager(kernel_spec_manager=ThisPython()) for _ in files]
+    # Even one notebook gets a thread: in the main one, nbclient would swallow Ctrl+C.
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        try:
+            yield from pool.map(_attempt, files, kernels)
+        finally:
+            for kernel in kernels:
+                if process := getattr(kernel.provisioner, "process", None):
+                    process.kill()
+
+
+def _attempt(path: Path, kernel: AsyncKernelManager) -> NotebookNode | CourseError:
+    try:
+        notebook = read(path)
+        conventions.normalise(notebook)
+        notebook.metadata.pop("widgets", None)
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                cell.outputs, cell.execution_count = [], None
+        if code_cells(notebook):
+            _run(notebook, path, kernel)
+    except CourseError as error:
+        return error
     outputs.settle(notebook)
     notebook.metadata.pop("jupytext", None)
     notebook.metadata.update(METADATA, refreshed=seal(notebook))
     return notebook
 
 
-def execute_all(files: Sequence[Path]) -> Iterator[NotebookNode | CourseError]:
-    """Each notebook's result in turn, worked out on all cores. One failure stops no other."""
-    workers = min(len(files), os.cpu_count() or 1)
-    if workers < 2:
-        yield from map(_attempt, files)
-        return
-    with ProcessPoolExecutor(workers, mp_context=get_context("spawn")) as pool:
-        yield from pool.map(_attempt, files)
-
-
-def _attempt(path: Path) -> NotebookNode | CourseError:
-    try:
-        return execute(path)
-    except CourseError as error:
-        return error
-
-
-def _run(notebook: NotebookNode, path: Path) -> None:
+def _run(notebook: NotebookNode, path: Path, kernel: AsyncKernelManager) -> None:
     started: list[NotebookNode] = []
     client = NotebookClient(
         notebook,
-        km=AsyncKernelManager(kernel_spec_manager=ThisPython()),
+        km=kernel,
         timeout=CELL_SECONDS,
         record_timing=False,
-        coalesce_streams=True,
         shutdown_kernel="immediate",
         on_cell_execute=lambda cell, cell_index: started.append(cell),
     )
     try:
-        client.execute(cleanup_kc=True, **kernel_options(path.parent))
+        asyncio.run(client.async_execute(cleanup_kc=True, **kernel_options(path.parent)))
     except CellExecutionError as error:
         problem = f"{error.ename}: {error.evalue}"
     except CellTimeoutError:

@@ -3,9 +3,12 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
+from nbformat.v4 import new_output
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
@@ -25,7 +28,10 @@ Models = dict[str, Any]
 
 def settle(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
-        for output in cell.get("outputs", ()):
+        if cell.cell_type != "code":
+            continue
+        cell.outputs = list(_joined_streams(cell.outputs))
+        for output in cell.outputs:
             if output.output_type == "stream":
                 output.text = without_clock(output.text)
             elif output.output_type == "error":
@@ -94,6 +100,18 @@ def models_behind(outputs: list[NotebookNode], models: Models) -> list[str]:
 def renamed(value: Any, names: dict[str, str]) -> Any:
     """A copy of some JSON with its widget ids replaced."""
     return json.loads(_MODEL_ID.sub(lambda old: names.get(old[0], old[0]), json.dumps(value)))
+
+
+def _joined_streams(outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
+    """Printed text arrives in pieces that depend on timing. Join those that are side by side."""
+    for is_stream, group in groupby(outputs, lambda output: output.output_type == "stream"):
+        neighbours = list(group)
+        if not is_stream:
+            yield from neighbours
+            continue
+        for name in ("stderr", "stdout"):
+            if text := "".join(piece.text for piece in neighbours if piece.name == name):
+                yield new_output("stream", name=name, text=text)
 
 
 def _references(model: dict[str, Any]) -> list[str]:

@@ -100,6 +100,9 @@ def test_lesson_2_works_and_hides_its_answers_before_and_after_run_all(page, add
 
     stored_widgets = notebook.locator(".jupyter-widgets-disconnected")
     assert stored_widgets.count()
+    icons = "all => all.map(each => getComputedStyle(each, '::before'))"
+    showing = ".filter(icon => icon.display != 'none' && icon.content != 'none').length"
+    assert stored_widgets.evaluate_all(icons + showing) == 0, "a broken-link icon shows"
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
     expect(stored_widgets).to_have_count(0, timeout=PATIENCE)

@@ -91,6 +91,17 @@ def test_a_traceback_shows_the_cell_and_no_path(notebook):
     assert ".py" not in traceback
 
 
+def test_printed_text_is_joined_but_keeps_its_place(tmp_path):
+    source = "print('a', flush=True)\nprint('b')\ndisplay(1)\nprint('c')"
+    (cell,) = execution.execute(save(tmp_path / "a.ipynb", code(source))).cells
+    assert [output.get("text") for output in cell.outputs] == ["a\nb\n", None, "c\n"]
+
+
+def test_a_kernel_that_dies_is_reported(tmp_path):
+    with pytest.raises(SystemExit, match="Python stopped while running it"):
+        course_refresh(save(tmp_path / "a.ipynb", code("import os\nos._exit(1)")))
+
+
 def test_a_date_outside_a_summary_is_kept():
     line = "Date: Sat, 02 Jan 2027  Time: 06:30:00"
     assert outputs.without_clock(line) == line

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from course_utils import paths
+from course_utils.display import Table
 from course_utils.errors import CourseError
 
 PUBLISHER = (
@@ -56,10 +57,33 @@ def load(name: str) -> pd.DataFrame:
         column: f"{about['label']} ({about['unit']})" if "unit" in about else about["label"]
         for column, about in columns.items()
     }
+    data.attrs["dataset"] = name
     return data
 
 
-def datasets(name: str | None = None) -> pd.DataFrame:
+def column_label(data: pd.DataFrame, column: str) -> str:
+    """A column's label, or its bare name if it has none or its numbers were changed after loading.
+
+    pandas keeps `attrs` when a column is overwritten, and the old unit would then be wrong.
+
+    >>> flats = load("munich_rent")
+    >>> column_label(flats.head(), "rent"), column_label(flats.assign(rent=flats.rent * 12), "rent")
+    ('Monthly rent (euros)', 'rent')
+    """
+    label = data.attrs.get("labels", {}).get(column, column)
+    if label != column and data.attrs.get("dataset") in entries():
+        original = _original(data.attrs["dataset"])
+        if label == original.attrs["labels"].get(column) and data[column].dtype.kind in "iuf":
+            return label if data[column].dropna().isin(original[column]).all() else column
+    return label
+
+
+@cache
+def _original(name: str) -> pd.DataFrame:
+    return load(name)
+
+
+def datasets(name: str | None = None) -> Table:
     """The data sets that `load` knows or, given a name, that data set's columns.
 
     >>> datasets().set_index("name").title["galton"]
@@ -69,18 +93,23 @@ def datasets(name: str | None = None) -> pd.DataFrame:
     """
     if name is None:
         fields = ["title", "rows", "use", "citation", "licence"]
-        return pd.DataFrame(
+        return Table(
             {"name": name} | {field: entry[field] for field in fields}
             for name, entry in entries().items()
         )
-    return pd.DataFrame(
+    entry = entries()[_known(name)]
+    table = Table(
         {
             "column": column,
             "meaning": ". ".join(about[key] for key in ["label", "meaning"] if key in about),
             "unit": about.get("unit", ""),
             "levels": ", ".join(about.get("levels", [])),
         }
-        for column, about in entries()[_known(name)]["columns"].items()
+        for column, about in entry["columns"].items()
+    )
+    return table.with_notes(
+        f"{entry['title']}: {entry['rows']:,} rows. {entry.get('caution', '')}".strip(),
+        f"Source: {entry['citation']}. Licence: {entry['licence']}.",
     )
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 import pandas as pd
 
 from course_utils.design import Part
-from course_utils.display import DIGITS, Table, escape, format_number
+from course_utils.display import DIGITS, Table, check_digits, escape, format_number
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
 from course_utils.lines import short_name
@@ -77,7 +77,7 @@ def compare_models(
     if not models or isinstance(models[0], list | tuple | dict):
         raise CourseError("Give the models one after another: compare_models(first, second).")
     models = tuple(map(require_fit, models))
-    digits = Table().with_notes(digits=digits)._digits or DIGITS
+    digits = check_digits(digits) or DIGITS
     headings = [f"({i + 1})" for i in range(len(models))] if names is None else [*map(str, names)]
     if isinstance(names, str) or not len(headings) == len({*headings}) == len(models):
         raise CourseError(f"names must be a list of {len(models)} different names, one a model.")

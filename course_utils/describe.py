@@ -7,7 +7,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from course_utils.columns import NUMBERS, TIMES, level_label
-from course_utils.display import Table, count, warn
+from course_utils.display import DIGITS, Table, count, warn
 from course_utils.errors import CourseError
 from course_utils.expressions import is_text, number
 from course_utils.formula import parse
@@ -25,7 +25,7 @@ def skim(data: pd.DataFrame | pd.Series) -> Table:
     >>> evals = load("evals")
     >>> skim(evals[["score", "age"]])
     column  type      n  missing  mean     sd   min    q1  median    q3  max
-    score   number  463        0  4.17  0.544   2.3   3.8     4.3   4.6    5
+    score   number  463        0  4.17  0.544  2.30  3.80    4.30  4.60    5
     age     number  463        0  48.4   9.80  29.0  42.0    48.0  57.0   73
     >>> skim(evals.gender)
     column  type        n  missing  details
@@ -37,7 +37,7 @@ def skim(data: pd.DataFrame | pd.Series) -> Table:
         {"column": str(name), **_summary(values)} for name, values in pd.DataFrame(data).items()
     ]
     used = [name for name in [*STATISTICS, "details"] if any(name in row for row in rows)]
-    return Table(rows, columns=["column", "type", "n", "missing", *used])
+    return Table(rows, columns=["column", "type", "n", "missing", *used]).with_notes(digits=DIGITS)
 
 
 def _summary(column: pd.Series) -> dict[str, Any]:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from course_utils.design import Part
-from course_utils.display import DIGITS, Table, format_number, listing
+from course_utils.display import DIGITS, check_digits, format_number, listing
 from course_utils.fitting import Fit, require_fit
 from course_utils.formula import Variable
 from course_utils.lines import find_variable, groups, short_name
 
-WIDTH = 36  # characters of maths that fit across a phone
+WIDTH = 41  # characters of maths that fit across a phone
 # Inside \text, MathJax shows some escapes as typed, so these are set as maths instead.
 SYMBOLS = {character: "\\" + character for character in "$%&#_{}"} | {
     "\\": r"\backslash{}", "^": r"\hat{\ }", "~": r"{\sim}", "<": "{<}", ">": "{>}",
@@ -61,7 +61,7 @@ def equation(
     gender = male: predicted score = 4.67 - 0.00868 × age
     """
     design = require_fit(model).design
-    digits = Table().with_notes(digits=digits)._digits or _enough_digits(model)
+    digits = check_digits(digits) or _enough_digits(model)
     names = [] if by is None else by if isinstance(by, list | tuple) else [by]
     categories = [variable for variable in design.variables if variable.levels]
     split = list(dict.fromkeys(find_variable(name, categories, "category") for name in names))
@@ -128,7 +128,7 @@ def _terms(coefficients: dict[tuple[Part, ...], float], digits: int) -> list[lis
         size = format_number(abs(value), digits) or "?"
         sign = ("- " if value < 0 else "+ ") if terms else "-" * bool(value < 0)
         tex = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", size.replace(",", "{,}"))
-        factors = [Piece(f"× {text}", rf"\cdot {tex}") for text, tex in map(_part, parts)]
+        factors = [Piece(f"× {text}", rf"\times {tex}") for text, tex in map(_part, parts)]
         terms.append([Piece(sign + size, sign + tex), *factors])
     return terms
 
@@ -140,8 +140,9 @@ def _wrap(left: Piece, terms: list[list[Piece]]) -> list[str]:
         whole = Piece(" ".join(piece.text for piece in term), " ".join(piece.tex for piece in term))
         for piece in [whole] if len(whole.text) <= WIDTH - 2 else term:
             if used + 1 + len(piece.text) > WIDTH or (piece is term[0] and term is not terms[0]):
-                lines.append(r"& \quad {}" if piece.text[0] in "+-×" else r"& \quad")
-                used = 1
+                depth = 2 if piece.text.startswith("×") else 1
+                lines.append("& " + r"\quad " * depth + "{}")
+                used = depth
             lines[-1] += f" {piece.tex}"
             used += 1 + len(piece.text)
     return lines

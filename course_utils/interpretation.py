@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from course_utils.catalogue import column_label
 from course_utils.design import Coefficient, Design, Part
 from course_utils.display import Table, format_column, format_number, listing
 from course_utils.equations import power
@@ -266,11 +267,11 @@ def _extrapolation(model: Fit, held: list[Variable]) -> str:
 
 
 def _notes(model: Fit) -> list[str]:
-    design, labels = model.design, model.source.attrs.get("labels", {})
+    design = model.design
     columns = [*design.outcome.columns, *design.predictors]
-    notes = [
-        "; ".join(f"{name}: {labels[name]}" for name in columns if "(" in labels.get(name, ""))
-    ]
+    labels = {name: column_label(model.source, name) for name in columns}
+    with_units = (name for name, label in labels.items() if label != name and "(" in label)
+    notes = ["; ".join(f"{name}: {labels[name]}" for name in with_units)]
     if design.outcome.transform in LOG_BASES:
         notes.append(f"A prediction of {columns[0]} here is a geometric mean.")
     return [*notes, model.rows_note, *model.problems]

@@ -53,7 +53,7 @@ def group_lines(
     values |= {variable: grid[variable].array for variable in categories}
     at_0, at_1 = (design.assemble(values | {along: np.array(k)}, len(grid)) for k in (0, 1))
 
-    results = {}
+    results: dict[str, pd.Series] = {}
     for name, weights in {"intercept": at_0, "slope": at_1 - at_0}.items():
         line = model.combine(weights, conf_level)
         results |= {name: line.estimate, f"{name}_lower": line.lower_ci}

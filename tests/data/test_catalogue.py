@@ -3,7 +3,7 @@ import pytest
 
 import course_utils as cu
 from course_utils import paths
-from course_utils.catalogue import entries
+from course_utils.catalogue import column_label, entries
 from course_utils.errors import CourseError
 
 BUNDLED = [name for name, entry in entries().items() if entry["use"] != "download"]
@@ -78,3 +78,23 @@ def test_datasets_lists_sets_and_columns():
     columns = cu.datasets("munich_rent").set_index("column")
     assert columns.unit["size"] == "m²"
     assert columns.levels["location"] == "average, good, top"
+
+
+def test_datasets_shows_everything_in_full():
+    assert all(name in repr(cu.datasets()) for name in entries())
+    shown = cu.datasets("credit")._repr_html_()
+    assert "Simulated" in shown
+    assert "..." not in shown
+
+
+def test_a_label_lasts_only_as_long_as_its_unit():
+    homes = cu.load("saratoga")
+    assert (
+        column_label(homes.query("age < 5").astype({"price": float}), "price") == "Price (dollars)"
+    )
+    homes["price"] = homes.price / 1000
+    assert column_label(homes, "price") == "price"
+    assert column_label(homes, "age") == "Age of house (years)"
+    homes.attrs["labels"]["price"] = "Price (thousands of dollars)"
+    assert column_label(homes, "price") == "Price (thousands of dollars)"
+    assert column_label(pd.DataFrame({"x": [1]}), "x") == "x"

@@ -33,8 +33,10 @@ class Status:
     stale: bool = False  # the gradebook holds marks from an earlier run, which this one can't renew
     notes: list[str] = field(default_factory=list)
     misconceptions: list[Misconception] = field(default_factory=list)
-    fingerprint: str = ""  # of the work and the assignment, as graded
-    feedback: str = ""  # a digest of the marks and comments that the feedback shows
+    fingerprint: str = ""  # digests: of the work and the assignment, as graded
+    autograded: str = ""  # of the notebooks that grading wrote
+    written: dict[str, str] = field(default_factory=dict)  # of each answer that a person marks
+    feedback: str = ""  # of the marks and comments that the feedback shows
 
     @property
     def scored(self) -> bool:

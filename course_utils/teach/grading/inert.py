@@ -1,0 +1,115 @@
+"""Students' Markdown and rich output, as HTML that runs nothing and fetches nothing."""
+
+import re
+from base64 import b64encode
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+import nh3
+from latex2mathml.converter import convert
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+
+# Parsers can be made to crawl, so text past these sizes is shown as typed.
+LONGEST_MARKDOWN, LONGEST_MATHS, MOST_TAGS = 20_000, 2000, 10_000
+
+TAGS = """
+    a b blockquote br caption code dd del div dl dt em h1 h2 h3 h4 h5 h6 hr i img li ol p pre s
+    small span strong sub sup table tbody td tfoot th thead tr u ul
+    math mfrac mi mn mo mover mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr
+    munder munderover
+""".split()  # noqa: SIM905
+ATTRIBUTES = {
+    "*": {"colspan", "rowspan", "start", "display", "mathvariant", "stretchy", "accent"},
+    "a": {"href"},
+    "img": {"src", "alt"},
+    "mspace": {"width"},
+}
+PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]+")
+
+
+def text(value: object) -> str:
+    """Text that can be saved: no half characters, and nothing that only pretends to be text."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+
+
+def _vet(tag: str, attribute: str, value: str) -> str | None:
+    if attribute == "src":
+        return value if PICTURE.fullmatch(value) else None
+    if attribute == "href":
+        return value if value.startswith(("https://", "http://")) else None
+    return value
+
+
+def html(source: str) -> str:
+    """One line, in one block: Markdown and MathJax, which Formgrader applies, leave it alone."""
+    if source.count("<") > MOST_TAGS:
+        source = _as_typed(source)
+    clean = nh3.clean(
+        source,
+        tags=set(TAGS),
+        attributes=ATTRIBUTES,
+        attribute_filter=_vet,
+        url_schemes={"http", "https", "data"},
+    )
+    return f'<div class="tex2jax_ignore mathjax_ignore">{clean}</div>'.translate(
+        {ord("\n"): "&#10;", ord("\r"): ""}
+    )
+
+
+def _as_typed(source: str) -> str:
+    cut = " [...]" if len(source) > 5 * LONGEST_MARKDOWN else ""
+    return f"<pre>{escape(source[: 5 * LONGEST_MARKDOWN])}{cut}</pre>"
+
+
+class _Renderer(IPythonRenderer):
+    def inline_math(self, body: str, display: str = "inline") -> str:
+        if len(body) <= LONGEST_MATHS and not re.search(r"\\(def|(re)?new|Declare)", body):
+            try:
+                return convert(body, display=display)
+            except Exception:  # it has a class of its own for each kind of slip
+                pass
+        return f"<code>{escape(body)}</code>"
+
+    def block_math(self, body: str) -> str:
+        return self.inline_math(body, "block")
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        return f'<img alt="{escape(text)}" src="{escape(url)}">'
+
+
+@lru_cache(maxsize=256)  # a class shares most of its text
+def _render(source: str) -> str:
+    renderer = _Renderer(escape=False, exclude_anchor_links=True)
+    try:
+        return MarkdownWithMath(renderer=renderer).render(source)
+    except RecursionError:
+        return _as_typed(source)
+
+
+def markdown(source: str, pictures: dict[str, str] | None = None) -> str:
+    """`pictures` maps an image's address in the text to the image, as a data: address."""
+    page = _render(source) if len(source) <= LONGEST_MARKDOWN else _as_typed(source)
+    for address, picture in (pictures or {}).items():
+        page = page.replace(f'src="{escape(address)}"', f'src="{escape(picture)}"', 1)
+    return html(page)
+
+
+def bundle(data: dict[str, Any], most_text: int) -> dict[str, str]:
+    """The best safe form of one output, alone."""
+    for kind in ("image/png", "image/jpeg"):
+        picture = "".join(text(data.get(kind)).split())
+        if PICTURE.fullmatch(f"data:{kind};base64,{picture}"):
+            return {kind: picture}
+    if drawing := text(data.get("image/svg+xml")):  # as an image, an SVG's scripts don't run
+        address = f"data:image/svg+xml;base64,{b64encode(drawing.encode()).decode()}"
+        return {"text/html": html(f'<img alt="A figure" src="{address}">')}
+    if page := text(data.get("text/html")):
+        return {"text/html": html(page)}
+    if prose := text(data.get("text/markdown") or data.get("text/latex")):
+        return {"text/html": markdown(prose)}
+    plain = text(data.get("text/plain"))[:most_text]
+    return {"text/plain": plain} if plain else {}

@@ -1,0 +1,249 @@
+"""From a folder of a student's files to marked notebooks. Nothing here writes to the class."""
+
+import builtins
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nbformat import NotebookNode, from_dict
+from nbgrader import utils
+
+from course_utils.checks import VERDICTS
+from course_utils.teach.grading import inert, outputs, recognition, scratch
+from course_utils.teach.grading.assignment import Assignment, Original, digest
+from course_utils.teach.grading.execution import Step, execute
+from course_utils.teach.grading.kernels import MB, Kernels
+from course_utils.teach.grading.recognition import Cell
+from course_utils.teach.grading.repair import Entry, repair
+from course_utils.teach.grading.status import Misconception, Ungradable
+
+PRYING = re.compile(
+    r"\bcu\.\w+\s*=(?!=)|course_utils\.(?:teach|checks)|_getframe|currentframe|gc\.get_\w+"
+    r"|set(?:trace|profile)|addaudithook|showtraceback|set_custom_exc|__code__|\bctypes\b"
+)
+
+
+@dataclass
+class Marked:
+    notebooks: dict[str, NotebookNode] = field(default_factory=dict)
+    files: dict[Path, Path] = field(default_factory=dict)
+    # By notebook and cell name. A score is None where a person must give it.
+    scores: dict[tuple[str, str], float | None] = field(default_factory=dict)
+    blank: set[tuple[str, str]] = field(default_factory=set)
+    written: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    misconceptions: list[Misconception] = field(default_factory=list)
+
+
+def mark(files: dict[Path, Path], assignment: Assignment, kernels: Kernels) -> Marked:
+    most = assignment.settings.disk_mb
+    if (
+        len(files) > scratch.MOST_FILES / 2
+        or sum(p.stat().st_size for p in files.values()) > most * MB
+    ):
+        raise Ungradable(
+            "too-large", f"It holds more than {most} MB, or {scratch.MOST_FILES // 2} files."
+        )
+    marked = Marked(files=_working_files(files, assignment.files))
+    found = _find_notebooks(files, assignment, marked.notes)
+    entries, steps = {}, {}
+    for name, master in assignment.notebooks.items():
+        cells = found[name][1] if name in found else [each.cell for each in master.cells]
+        entries[name], notes = repair(cells, master)
+        marked.notes += notes + _prying(entries[name])
+        steps[name] = _steps(entries[name]) if name in found else {}
+    execute([list(each.values()) for each in steps.values()], marked.files, kernels)
+
+    for name, master in assignment.notebooks.items():
+        nodes = []
+        for position, entry in enumerate(entries[name]):
+            node = _node(entry, steps[name].get(position), marked)
+            nodes.append(node)
+            if entry.original and entry.original.test:
+                _score(node, entry.original, steps[name].get(position), name, marked)
+            elif entry.original and entry.original.is_answer:
+                _note_answer(entries[name], position, name, marked)
+                nodes += _model_answer(entry.original)
+        for position, node in enumerate(nodes):
+            node.id = f"cell-{position}"
+        metadata = {
+            **master.metadata,
+            "submitted_as": found[name][0].stem if name in found else name,
+        }
+        marked.notebooks[name] = from_dict(
+            {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": nodes}
+        )
+    return marked
+
+
+def _is_notebook(place: Path) -> bool:
+    """A browser may save hw1.ipynb as hw1.ipynb.json or hw1.ipynb.txt."""
+    return ".ipynb" in place.name.lower()
+
+
+def _working_files(theirs: dict[Path, Path], ours: dict[Path, Path]) -> dict[Path, Path]:
+    """The student's other files, with the assignment's own in place of any that clash."""
+    taken = {folder for place in ours for folder in place.parents}
+    return {
+        place: path
+        for place, path in theirs.items()
+        if not _is_notebook(place) and place not in taken and not ours.keys() & set(place.parents)
+    } | ours
+
+
+def _find_notebooks(
+    files: dict[Path, Path], assignment: Assignment, notes: list[str]
+) -> dict[str, tuple[Path, list[Cell]]]:
+    candidates: dict[str, list[tuple[Path, list[Cell]]]] = {}
+    damaged, others = [], []
+    for place in filter(_is_notebook, files):
+        shown = inert.text(place.name)
+        try:
+            cells = recognition.read_cells(files[place].read_bytes())
+        except recognition.Unreadable as fault:
+            damaged.append(f"{shown} {fault}.")
+            continue
+        match = recognition.best_match(cells, assignment.released, prefer=assignment.name)
+        if match and match[0] == assignment.name:
+            candidates.setdefault(match[1], []).append((place, cells))
+        else:
+            what = f"is {match[0]}, not" if match else "is not a copy of"
+            others.append(f"{shown} {what} {assignment.name}.")
+
+    found = {}
+    for name, master in assignment.notebooks.items():
+        blanks = {each.cell.source for each in master.cells}
+        ranked = [
+            (sum(cell.source not in blanks for cell in cells if cell.grade_id), at)
+            for at, (_, cells) in enumerate(candidates.get(name, []))
+        ]
+        if not ranked or (damaged and not max(ranked)[0]):  # the work is in the damaged file
+            if damaged:
+                raise Ungradable("unreadable", " ".join(damaged[:3]))
+            notes.append(f"{name}.ipynb was not handed in.")
+            continue
+        found[name] = candidates[name][max(ranked)[1]]
+        shown = inert.text(found[name][0].as_posix())
+        if len(ranked) > 1:
+            notes.append(f"Of {len(ranked)} copies, {shown} has the most answers and was graded.")
+        elif shown != f"{name}.ipynb":
+            notes.append(f"{shown} was graded as {name}.ipynb.")
+    if not found and others:
+        raise Ungradable("wrong-assignment", " ".join(others[:3]))
+    if not found:
+        raise Ungradable("no-notebook", "There is no notebook (.ipynb) among the files handed in.")
+    notes += damaged[:3]
+    return found
+
+
+def _prying(entries: list[Entry]) -> list[str]:
+    own = [each.cell for each in entries if not (each.original and each.untouched)]
+    words = {word for cell in own if cell.kind == "code" for word in PRYING.findall(cell.source)}
+    listed = ", ".join(sorted(word[:40] for word in words)[:5])
+    return [f"The code may be meddling with the tests: it holds {listed}"] if words else []
+
+
+def _steps(entries: list[Entry]) -> dict[int, Step]:
+    steps = {}
+    for position, entry in enumerate(entries):
+        source, test = entry.cell.source, entry.original and entry.original.test
+        # A blank that was put back would wipe out an answer given in a cell of the student's own.
+        unwanted = entry.restored and entry.original and entry.original.is_answer
+        if entry.cell.kind == "code" and (test or source.strip()) and not unwanted:
+            opening = source.strip().partition("\n")[0][:40]
+            label = f"the cell {entry.name}" if entry.name else f"the cell that starts “{opening}”"
+            steps[position] = Step(label, source, test or None)
+    return steps
+
+
+def _node(entry: Entry, step: Step | None, marked: Marked) -> NotebookNode:
+    """The cell as Formgrader shows it: ours in full, and the student's made harmless."""
+    cell, original = entry.cell, entry.original
+    node = NotebookNode(cell_type="markdown", metadata=NotebookNode(), source=cell.source)
+    if original and entry.name:
+        node.metadata.nbgrader = original.node.metadata.nbgrader
+        if not original.is_answer:
+            node.source = original.whole
+    if cell.kind == "code":
+        shown = list(step.outputs or []) if step else []
+        node.update(cell_type="code", execution_count=None, outputs=shown)
+        if step and step.stopped:
+            marked.notes.append(f"Grading stopped {step.label} because {step.stopped}.")
+            node.metadata.stopped = f"This cell was stopped because {step.stopped}."
+            node.outputs = [each for each in shown if each.output_type != "error"]
+            node.outputs.append(outputs.error("Stopped", [node.metadata.stopped]))
+    else:
+        pictures = (original.cell.pictures if original else {}) | cell.pictures
+        node.source = inert.markdown(node.source, pictures)
+    return node
+
+
+def _score(
+    node: NotebookNode, original: Original, step: Step | None, notebook: str, marked: Marked
+) -> None:
+    """Score a test, and say why in our own words: the kernel only picks among them."""
+    result = (step and step.result) or {}
+    visible = [each for each in node.outputs if each.output_type == "error"]
+    node.outputs = [each for each in node.outputs if "data" in each or each.get("name") == "stdout"]
+    points = float(node.metadata.nbgrader.points)
+    score, verdict = 0.0, ""
+    if result.get("passed") is True:
+        credit = inert.text(result.get("credit"))[:30] or "all"
+        try:
+            score = round(utils.get_partial_grade({"data": {"text/plain": credit}}, points), 4)
+        except ValueError:
+            marked.notes.append(f"The test {original.cell.grade_id} gave more than its points.")
+            score = points
+    else:
+        reason, error = inert.text(result.get("reason")), inert.text(result.get("error"))
+        mistake = next((each for each in original.mistakes if each.name == reason), None)
+        if not step:
+            verdict = "This notebook was not handed in."
+        elif step.stopped:
+            verdict = node.metadata.pop("stopped")
+        elif mistake:
+            verdict = f"{mistake.why} See lesson {mistake.lesson}."
+            marked.misconceptions.append(
+                Misconception(
+                    notebook, original.cell.grade_id, mistake.name, mistake.lesson, mistake.why
+                )
+            )
+        elif visible:  # from the run without hidden tests, and so safe to show
+            node.metadata.visible_error = "\n".join(visible[0].traceback)
+            node.outputs += visible
+        elif reason in VERDICTS:
+            verdict = VERDICTS[reason]
+        elif error.endswith("Error") and error != "AssertionError" and hasattr(builtins, error):
+            verdict = f"A hidden test could not finish: it ran into a `{error}`."
+        else:
+            verdict = "Your answer did not pass a hidden test."
+    if verdict:
+        node.metadata.verdict = verdict
+        node.outputs.append(outputs.error("Failed", [verdict]))
+    marked.scores[notebook, original.cell.grade_id] = score
+
+
+def _note_answer(entries: list[Entry], position: int, notebook: str, marked: Marked) -> None:
+    entry = entries[position]
+    answer = [] if entry.untouched else [entry.cell]
+    for later in entries[position + 1 :]:  # some students answer in a new cell, below the blank
+        if later.original:
+            break
+        answer += [] if later.untouched else [later.cell]
+    if not answer:
+        marked.blank.add((notebook, entry.name))
+    if entry.original and entry.original.is_written:
+        marked.scores[notebook, entry.name] = None if answer else 0.0
+        marked.written[f"{notebook}/{entry.name}"] = digest([cell.source for cell in answer])
+
+
+def _model_answer(original: Original) -> list[NotebookNode]:
+    """A cell for the marker's eyes, which feedback leaves out."""
+    text = re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*$", "", original.model_answer).strip()
+    if not text:
+        return []
+    if original.cell.kind == "code":
+        text = f"```python\n{text}\n```"
+    heading = "<strong>For the marker. Students do not see this.</strong>"
+    source = f"<blockquote>{heading}{inert.markdown(text)}</blockquote>"
+    return [NotebookNode(cell_type="markdown", metadata={"for_marker": True}, source=source)]

@@ -1,0 +1,99 @@
+"""Reading what a student handed in, and telling by its cells which notebook it is."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from course_utils.teach.grading import inert
+
+MOST_CELLS = 2000
+ENOUGH_TEXT = 0.3  # of a released notebook's, for a file to count as that notebook
+
+
+class Unreadable(ValueError):
+    """A file that is no notebook. The message follows the file's name."""
+
+
+@dataclass
+class Cell:
+    """All that grading takes from a cell. Its outputs and points, which can be forged, are not."""
+
+    kind: str
+    source: str
+    grade_id: str = ""
+    checksum: str = ""
+    id: str = ""
+    pictures: dict[str, str] = field(default_factory=dict)
+
+
+def read_cells(data: bytes) -> list[Cell]:
+    try:
+        cells = json.loads(data)["cells"]
+        if len(cells) <= MOST_CELLS:
+            return [_cell(cell) for cell in cells]
+    except (ValueError, RecursionError):
+        raise Unreadable(
+            "is damaged, or is not a notebook" if data.strip() else "is an empty file"
+        ) from None
+    except (KeyError, TypeError, AttributeError):
+        raise Unreadable("does not hold a notebook's cells") from None
+    raise Unreadable(f"has more than {MOST_CELLS} cells")
+
+
+def _part(parent: dict[str, Any], name: str) -> dict[str, Any]:
+    return part if isinstance(part := parent.get(name), dict) else {}
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    marks = _part(_part(cell, "metadata"), "nbgrader")
+    attachments = _part(cell, "attachments")
+    return Cell(
+        kind=inert.text(cell["cell_type"]),
+        source=inert.text("".join(cell.get("source") or "")),
+        grade_id=inert.text(marks.get("grade_id")),
+        checksum=inert.text(marks.get("checksum")),
+        id=inert.text(cell.get("id")),
+        pictures={
+            f"attachment:{quote(inert.text(name), safe='')}": inert.text(
+                f"data:{kind};base64,{''.join(''.join(picture).split())}"
+            )
+            for name in attachments
+            for kind, picture in _part(attachments, name).items()
+        },
+    )
+
+
+def released(release: Path) -> dict[tuple[str, str], list[Cell]]:
+    """The cells of each notebook under `CLASS/release`, by assignment and name."""
+    paths = sorted(release.glob("*/*.ipynb"))
+    return {(path.parent.name, path.stem): read_cells(path.read_bytes()) for path in paths}
+
+
+def likeness(cells: list[Cell], original: list[Cell]) -> float:
+    """How much of the original is among these cells, from 0 to 1.
+
+    Text counts for most, since many assignments have a cell named "q1". Names make up for text
+    that the student has deleted, or that the instructor has rewritten since.
+    """
+    texts = {cell.source.strip() for cell in cells}
+    sums = {cell.checksum for cell in cells if cell.checksum}
+    found = [cell for cell in original if cell.source.strip() in texts or cell.checksum in sums]
+    text = sum(len(cell.source) for cell in found) / (sum(len(c.source) for c in original) or 1)
+    names = {cell.grade_id for cell in original if cell.grade_id}
+    named = len(names & {cell.grade_id for cell in cells}) / (len(names) or 1)
+    return max(text, (2 * text + named) / 3)
+
+
+def best_match(
+    cells: list[Cell], originals: dict[tuple[str, str], list[Cell]], prefer: str = ""
+) -> tuple[str, str] | None:
+    """The released notebook that these cells come from. A tie goes to the assignment `prefer`."""
+    ranked = [(likeness(cells, each), key[0] == prefer, key) for key, each in originals.items()]
+    return max(ranked)[2] if ranked and max(ranked)[0] >= ENOUGH_TEXT else None
+
+
+def identify(data: bytes, release: Path) -> tuple[str, str] | None:
+    """The assignment and name of the released notebook that a file is a copy of."""
+    return best_match(read_cells(data), released(release))

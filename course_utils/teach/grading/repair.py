@@ -1,0 +1,106 @@
+"""Matching a student's cells to the released ones, and putting right what editing has broken."""
+
+from dataclasses import dataclass, replace
+
+from course_utils.teach.grading.assignment import Master, Original
+from course_utils.teach.grading.recognition import Cell
+
+
+@dataclass
+class Entry:
+    """A cell of the repaired notebook."""
+
+    cell: Cell
+    original: Original | None = None  # None for a cell of the student's own
+    restored: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.original.cell.grade_id if self.original else ""
+
+    @property
+    def untouched(self) -> bool:
+        blank = self.original.cell.source.strip() if self.original else ""
+        return self.cell.source.strip() in ("", blank)
+
+
+def repair(cells: list[Cell], master: Master) -> tuple[list[Entry], list[str]]:
+    """Each named cell once, of the right kind, and each test as set. Also, notes on the repairs."""
+    entries = _match(cells, master)
+    notes = []
+    for name, original in master.named.items():
+        copies = [entry for entry in entries if entry.original is original]
+        if len(copies) > 1:
+            notes.append(f"The cell {name} had been copied.")
+            _merge(copies, original)
+    _return_early_tests(entries, master)
+    for position, original in enumerate(master.cells):
+        name = original.cell.grade_id
+        if name and not any(entry.original is original for entry in entries):
+            notes.append(f"The cell {name} was missing or out of place, and was put back.")
+            entries.insert(_place(entries, master, position), Entry(original.cell, original, True))
+    for entry in entries:
+        if entry.original and entry.original.is_answer:
+            entry.cell = replace(entry.cell, kind=entry.original.cell.kind)
+        elif entry.original and entry.name:
+            entry.cell = entry.original.cell
+    return entries, notes
+
+
+def _match(cells: list[Cell], master: Master) -> list[Entry]:
+    """Some editors drop a cell's nbgrader name. Its id, its text or its neighbours then serve."""
+    named = master.named
+    entries = [Entry(cell, named.get(cell.grade_id)) for cell in cells]
+    taken = {id(entry.original) for entry in entries}
+    for clue in (lambda cell: cell.id, lambda cell: cell.source.strip()):
+        for original in master.cells:
+            if id(original) in taken or not clue(original.cell):
+                continue
+            if sum(clue(other.cell) == clue(original.cell) for other in master.cells) > 1:
+                continue  # as the text of every blank answer is
+            for entry in entries:
+                if not entry.original and clue(entry.cell) == clue(original.cell):
+                    entry.original = original
+                    taken.add(id(original))
+                    break
+    for before, original in zip(master.cells, master.cells[1:], strict=False):
+        if original.is_answer and id(original) not in taken:
+            for previous, entry in zip(entries, entries[1:], strict=False):  # noqa: RUF007
+                fits = not entry.original and entry.cell.kind == original.cell.kind
+                if previous.original is before and fits:
+                    entry.original = original
+                    break
+    return entries
+
+
+def _merge(copies: list[Entry], original: Original) -> None:
+    """The last copy that holds an answer keeps the name. The others become the student's own."""
+    answered = [copy for copy in copies if original.is_answer and not copy.untouched]
+    kept = (answered or copies)[-1]
+    for copy in copies:
+        if copy is not kept:
+            if copy.untouched and original.is_answer:  # a blank would wipe out the answer
+                copy.cell = replace(copy.cell, source="")
+            copy.original = None
+
+
+def _return_early_tests(entries: list[Entry], master: Master) -> None:
+    """Take out any test that has been moved above its answer, to be put back below it."""
+    answer = None
+    for original in master.cells:
+        if original.is_answer:
+            answer = None if original.is_written else original
+        elif original.test and answer:
+            pair = [at for at, entry in enumerate(entries) if entry.original in (original, answer)]
+            if len(pair) == 2 and entries[pair[0]].original is original:
+                del entries[pair[0]]
+
+
+def _place(entries: list[Entry], master: Master, position: int) -> int:
+    """After whatever should precede it; for a test, also after the student's cells there."""
+    earlier = {id(original) for original in master.cells[:position]}
+    place = max((at + 1 for at, e in enumerate(entries) if id(e.original) in earlier), default=0)
+    if master.cells[position].test:
+        while place < len(entries) and not entries[place].original:
+            place += 1
+    return place

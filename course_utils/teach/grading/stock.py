@@ -1,0 +1,67 @@
+"""How `nbgrader autograde`, `nbgrader generate_feedback` and Formgrader reach this engine.
+
+A converter's exporter is the one part that nbgrader_config.py can replace and that is handed the
+converter itself. So these two take over its loop, and every route runs the same code.
+"""
+
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import Exporter
+from nbgrader.converters import BaseConverter, NbGraderException
+
+from course_utils.errors import CourseError
+from course_utils.teach.grading import batch, feedback
+from course_utils.teach.grading.records import Records
+
+
+class _TakeOver(Exporter):
+    def __init__(self, parent: BaseConverter, **options: Any) -> None:
+        super().__init__(parent=parent, **options)
+        self.converter = parent
+        parent.convert_notebooks = self.convert_all
+
+    def convert(self, records: Records, students: list[str]) -> None:
+        raise NotImplementedError
+
+    def convert_all(self) -> None:
+        course = self.converter.coursedir
+        course.update_config(self.converter.config)
+        released = sorted(
+            path.name for path in Path(course.root, course.release_directory).glob("*/")
+        )
+        asked = [name for name in released if fnmatchcase(name, course.assignment_id)]
+        problems = []
+        try:
+            for name in asked or [course.assignment_id]:
+                with batch.opened(course, name) as records:
+                    everybody = batch.handed_in(records.assignment)
+                    students = [each for each in everybody if fnmatchcase(each, course.student_id)]
+                    self.convert(records, students)
+                    for student in students:
+                        known = records.status(student)
+                        if known is None or not known.scored:
+                            why = known.detail if known else "It has not been graded."
+                            problems.append(f"{student} has no score for {name}. {why}")
+        except CourseError as error:
+            problems.append(str(error))
+        for problem in problems:
+            self.converter.log.error("%s", problem)
+        if problems:
+            raise NbGraderException("\n".join(problems))
+
+
+class Grader(_TakeOver):
+    def convert(self, records: Records, students: list[str]) -> None:
+        summary = batch.grade_students(records, students, force=self.converter.force)
+        self.converter.log.info(
+            "Graded %d; %d unchanged.", len(summary.graded), len(summary.unchanged)
+        )
+
+
+class FeedbackWriter(_TakeOver):
+    def convert(self, records: Records, students: list[str]) -> None:
+        for student in students:
+            feedback.refresh(records, student)
+        self.converter.log.info("The feedback is up to date.")

@@ -138,6 +138,7 @@ def _start_jupyterlab(folder: Path, arguments: list[str]) -> None:
     LabApp.launch_instance(
         [
             f"--ServerApp.root_dir={folder}",
+            "--log-level=WARN",  # leaves the address, and little else
             "--LabApp.default_url=/lab/tree/welcome.ipynb",
             # These three would each call an outside host.
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

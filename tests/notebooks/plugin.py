@@ -60,21 +60,22 @@ class Kernel(RunningKernel):
         return message
 
     def evaluate(self, expressions, blocks):
-        call = (
-            f"__import__('runpy').run_path({EVALUATION!r})['evaluate']"
-            f"(globals(), {expressions!r}, {blocks!r})"
-        )
+        # Run as a cell: pandas, if first imported outside one, would take this for a terminal.
+        slot = "get_ipython().meta.answer"
         reply = self.kc.execute(
-            "",
+            f"{slot} = __import__('runpy').run_path({EVALUATION!r})['evaluate']"
+            f"(globals(), {expressions!r}, {blocks!r})",
             silent=True,
-            user_expressions={"it": call},
+            stop_on_error=False,
+            user_expressions={"answer": slot},
             reply=True,
             timeout=execution.CELL_SECONDS,
+        )["content"]
+        if reply["status"] != "ok":
+            return {"error": f"{reply['ename']}: {reply['evalue']}"}
+        return json.loads(
+            ast.literal_eval(reply["user_expressions"]["answer"]["data"]["text/plain"])
         )
-        answer = reply["content"]["user_expressions"]["it"]
-        if answer["status"] != "ok":
-            return {"error": f"{answer['ename']}: {answer['evalue']}"}
-        return json.loads(ast.literal_eval(answer["data"]["text/plain"]))
 
 
 class Notebook(IPyNbFile):

@@ -16,6 +16,7 @@ from tests.notebooks.making import code, save, text
 
 # Each output rests on an input of its own, so that one run can show several faults apart.
 CELLS = [
+    text("It has 2 parts.\n\n<!-- numbers\n2 = 1 + 1\n-->"),
     code(
         "import json, pathlib, ipywidgets, matplotlib.pyplot as plt, course_utils as cu\n"
         "shift = json.loads(pathlib.Path('shifts.json').read_text())\n"
@@ -28,7 +29,7 @@ CELLS = [
     code("ipywidgets.VBox([ipywidgets.IntSlider(step=1 + shift['slider'])])"),
     code("count = len(people)\ncount;"),
     text("There are 5 people.\n\n<!-- numbers\n5 = count\n-->"),
-    code("count = 9\ncu.lm('income ~ age', people).summary()"),
+    code("display(cu.load('evals').head())\ncount = 9\ncu.lm('income ~ age', people).summary()"),
     text(
         "```python\nmore = count + 3\n```\n\nNow 12.\n\n<!-- numbers\n12 = more\n-->",
         tags=["replicate"],
@@ -68,7 +69,7 @@ def folder(original, tmp_path):
 
 def test_an_unchanged_lesson_passes_and_skips_what_needs_a_download(folder):
     unusual, report = run_pytest(folder)
-    assert unusual == {"numbers in cell 9": "SKIPPED"}, report
+    assert unusual == {"numbers in cell 10": "SKIPPED"}, report
 
 
 def test_a_changed_coefficient_line_explorer_and_slider_each_fail(folder):
@@ -79,12 +80,12 @@ def test_a_changed_coefficient_line_explorer_and_slider_each_fail(folder):
 
 def test_a_changed_number_and_a_cell_never_run_each_fail(folder):
     notebook = nbformat.read(folder / "lesson.ipynb", as_version=4)
-    notebook.cells[5].execution_count = None
-    notebook.cells[6].source = notebook.cells[6].source.replace("5", "6")
-    notebook.cells[8].source = notebook.cells[8].source.replace("12", "13")
+    notebook.cells[6].execution_count = None
+    notebook.cells[7].source = notebook.cells[7].source.replace("5", "6")
+    notebook.cells[9].source = notebook.cells[9].source.replace("12", "13")
     nbformat.write(notebook, folder / "lesson.ipynb")
     unusual, report = run_pytest(folder, COURSE_DOWNLOADS=str(folder))
-    failing = ["stored outputs", "code 6", "numbers in cell 7", "numbers in cell 9"]
+    failing = ["stored outputs", "code 6", "numbers in cell 8", "numbers in cell 10"]
     assert unusual == dict.fromkeys(failing, "FAILED"), report
     assert "`6 = count`: the value is 5" in report
     assert "`13 = more`: the value is 12" in report

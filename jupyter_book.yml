@@ -1,5 +1,5 @@
 # The book's title and contents. To drop a lesson, delete its line: links to it become plain text.
-title: Multiple Regression in Python
+title: Multiple regression in Python
 author: The regression-course authors
 
 html:

@@ -152,7 +152,7 @@ def install(vendor: Path) -> None:
 
 
 def _notices() -> str:
-    notices = ["This site includes the following software and fonts, each under its own licence."]
+    notices = ["The site includes these scripts and fonts. Each keeps its own notices, too."]
     for package in PACKAGES:
         notices.append(f"==== {package.name} {package.version} ({package.licence}) ====")
         for licence in sorted(package.folder.rglob("*LICENSE*")):

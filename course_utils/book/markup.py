@@ -2,7 +2,7 @@
 
 import re
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup, NavigableString, Tag
 
 CALLOUTS = {
     "You will be able to": "goals",
@@ -18,8 +18,10 @@ def dress(page: BeautifulSoup) -> None:
     mark_callouts(page)
     _mark_sections(page)
     _wrap_tables(page)
+    _split_code_lines(page)
+    _tie_punctuation(page)
     # Whatever can scroll sideways must be reachable from the keyboard.
-    for wide in page.select("pre, div.math, .table-scroll"):
+    for wide in page.select(".output pre, div.math, .table-scroll"):
         wide["tabindex"] = "0"
 
 
@@ -69,3 +71,28 @@ def _wrap_tables(page: BeautifulSoup) -> None:
     # pandas puts a style sheet before each table, which would undo the book's.
     for style in page.select(".output style[scoped]"):
         style.decompose()
+
+
+def _split_code_lines(page: BeautifulSoup) -> None:
+    """Give each line of code an element, so that a long one wraps under its own indentation."""
+    for block in page.select(".highlight pre"):
+        line = page.new_tag("span", attrs={"class": "line"})
+        # Pygments leaves line ends outside its tokens' elements.
+        for token in list(block.children):
+            token.extract()
+            for piece in token.splitlines(True) if isinstance(token, str) else [token]:
+                line.append(piece)
+                if isinstance(piece, str) and piece.endswith("\n"):
+                    text = line.get_text()
+                    line["style"] = f"--indent: {len(text) - len(text.lstrip(' '))}ch"
+                    block.append(line)
+                    line = page.new_tag("span", attrs={"class": "line"})
+
+
+def _tie_punctuation(page: BeautifulSoup) -> None:
+    """Keep a comma on the same line as the formula before it."""
+    for formula in page.find_all("span", class_="math"):
+        after = formula.next_sibling
+        if isinstance(after, NavigableString) and (marks := re.match(r"[,.;:?!)’]+", after)):
+            formula.wrap(page.new_tag("span", attrs={"class": "unbroken"})).append(marks[0])
+            after.replace_with(after[marks.end() :])

@@ -1,0 +1,26 @@
+import os
+
+import pytest
+from filelock import FileLock
+
+from course_utils import paths
+from course_utils.book.contents import read_contents
+from course_utils.book.site import build_site
+from tests.book.reading import ONLY, served
+
+
+@pytest.fixture(scope="session")
+def book(tmp_path_factory):
+    """The real book, built once however many workers there are."""
+    base = tmp_path_factory.getbasetemp()
+    out = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "a-sub-path"
+    with FileLock(out.with_suffix(".lock")):
+        if not out.exists():
+            build_site(read_contents(paths.BOOK_CONFIG, ONLY), out)
+    return out
+
+
+@pytest.fixture(scope="session")
+def site(book):
+    with served(book) as address:
+        yield address

@@ -1,0 +1,40 @@
+"""A course of a few cells, written to a folder, for testing the build itself."""
+
+import nbformat
+import yaml
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_markdown_cell, new_notebook
+
+from course_utils.book.contents import read_contents
+from course_utils.book.site import build_site
+
+
+class SmallCourse:
+    def __init__(self, folder):
+        self.config, self.out = folder / "jupyter_book.yml", folder / "mon café"
+        self.notebooks = folder / "notebooks"
+        self.notebooks.mkdir()
+        self.write("welcome", "# Hello", "Start with [the line](01-line.ipynb#A-steep-slope).")
+        self.write("01-line", "# 1. The line", "## A steep slope\n\nUphill.")
+        self.write("02-plane", "# 2. The plane")
+        self.list("01-line", "02-plane")
+
+    def write(self, name, *cells):
+        """A notebook of these cells, where a string is Markdown."""
+        made = [new_markdown_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+        nbformat.write(new_notebook(cells=made), self.notebooks / f"{name}.ipynb")
+
+    def list(self, *names):
+        part = {"caption": "Part", "chapters": [{"file": f"notebooks/{name}"} for name in names]}
+        toc = {"format": "jb-book", "root": "notebooks/welcome", "parts": [part]}
+        self.config.write_text(yaml.safe_dump({"title": "A & B", "toc": toc}), encoding="utf-8")
+
+    def build(self, *only):
+        return build_site(read_contents(self.config, only), self.out)
+
+    def page(self, name):
+        return BeautifulSoup((self.out / f"{name}.html").read_bytes(), "html.parser")
+
+    def published(self):
+        files = (path for path in self.out.rglob("*") if path.is_file())
+        return {path.relative_to(self.out).as_posix(): path.read_bytes() for path in files}

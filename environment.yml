@@ -1,0 +1,46 @@
+# The course for conda users. From the top of a clone:
+#   conda env create -f environment.yml && conda activate regression-course && course lab
+name: regression-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - beautifulsoup4>=4.12
+  - clevercsv>=0.8
+  - filelock>=3.13
+  - formulaic>=1.2,<2
+  - ipykernel>=7
+  - ipywidgets>=8.1,<9
+  - jinja2>=3.1
+  - jupyter-book>=1.0.4,<2
+  - jupyterlab>=4.4,<5
+  - latex2mathml>=3.77
+  - lazy-loader>=0.4
+  - markdown-it-py>=3
+  - matplotlib-base>=3.10
+  - mistune>=3
+  - nbclient>=0.10
+  - nbformat>=5.11
+  - nbgrader>=0.9.5,<0.10
+  - networkx>=3.3
+  - nh3>=0.2
+  - nodejs>=20
+  - numpy>=2
+  - pandas>=3.0
+  - pillow>=10
+  - platformdirs>=4
+  - pooch>=1.8
+  - psutil>=6
+  - python-calamine>=0.12
+  - python-dateutil>=2.9
+  - pyyaml>=6
+  - scipy>=1.13
+  - seaborn-base>=0.13.2
+  - statsmodels>=0.14.5
+  - tqdm>=4.66
+  - python-tzdata
+  - pip
+  - pip:
+      - --editable .

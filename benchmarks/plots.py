@@ -27,11 +27,15 @@ def ours(data: pd.DataFrame) -> None:
     cu.plot_model(cu.lm("y ~ x * g", data), col="g").savefig(io.BytesIO(), dpi=100)
 
 
-def lmplot(data: pd.DataFrame) -> None:
-    # Panels of our size, so that both write about as many pixels.
-    grid = sns.lmplot(data, x="x", y="y", col="g", col_wrap=3, height=2.3, aspect=1.05)
+def lmplot(data: pd.DataFrame, height: float = 5) -> None:
+    grid = sns.lmplot(data, x="x", y="y", col="g", col_wrap=3, height=height)
     grid.figure.savefig(io.BytesIO(), dpi=100)
     plt.close(grid.figure)
+
+
+def small_lmplot(data: pd.DataFrame) -> None:
+    """With panels of our size in place of its default, so that it writes as few pixels."""
+    lmplot(data, height=2.3)
 
 
 def milliseconds(plot: Callable[[pd.DataFrame], None], data: pd.DataFrame) -> float:
@@ -42,14 +46,16 @@ def milliseconds(plot: Callable[[pd.DataFrame], None], data: pd.DataFrame) -> fl
 
 def main() -> None:
     plt.switch_backend("agg")
-    for plot in (ours, lmplot):
+    plots = (ours, lmplot, small_lmplot)
+    for plot in plots:
         plot(simulate(100))  # imports and font caches
-    print(f"{'rows':>10} {'plot_model':>11} {'lmplot':>9} {'ratio':>6}   (median CPU ms)")
+    print("Median CPU milliseconds, and how many times ours")
+    print(f"{'rows':>10} {'plot_model':>11} {'lmplot':>15} {'small lmplot':>15}")
     for rows, repeats in ((600, 9), (6_000, 5), (100_000, 3)):
         data = simulate(rows)
-        pairs = [(milliseconds(ours, data), milliseconds(lmplot, data)) for _ in range(repeats)]
-        mine, theirs = map(statistics.median, zip(*pairs, strict=True))
-        print(f"{rows:>10,} {mine:>11,.0f} {theirs:>9,.0f} {theirs / mine:>5.1f}x")
+        rounds = [[milliseconds(plot, data) for plot in plots] for _ in range(repeats)]
+        mine, *peers = map(statistics.median, zip(*rounds, strict=True))
+        print(f"{rows:>10,} {mine:>11,.0f}", *(f"{t:>8,.0f} {t / mine:>5.1f}x" for t in peers))
     print(f"{1_000_000:>10,} {milliseconds(ours, simulate(1_000_000)):>11,.0f}")
 
 

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 import matplotlib as mpl
 import matplotlib.style
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
@@ -15,7 +16,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Bbox
 
 from course_utils.errors import CourseError
 
@@ -25,7 +28,7 @@ MUTED = "#565E68"
 AS_TYPED: dict[str, Any] = {"parse_math": False}  # so that "$5 to $10" is not read as maths
 
 with matplotlib.style.context(["default", STYLE]):
-    _SETTINGS = {key: value for key, value in mpl.rcParams.copy().items() if key != "backend"}
+    _SETTINGS: Any = {key: value for key, value in mpl.rcParams.copy().items() if key != "backend"}
 
 
 @contextmanager
@@ -43,6 +46,20 @@ class CourseFigure(Figure):
     def draw(self, renderer: RendererBase) -> None:
         with course_style():  # matplotlib makes ticks as late as this
             super().draw(renderer)
+
+    def suptitle(self, t: str, **look: Any) -> Text:
+        """Add a title above the legend. matplotlib would print one on the other."""
+        title, engine = super().suptitle(t, **look), self.get_layout_engine()
+        on_top = [key for key in self.legends if key.get_window_extent().x0 < self.dpi]
+        if on_top and isinstance(engine, ConstrainedLayoutEngine):
+            drop, gap = (
+                (part.get_window_extent().height + 0.1 * self.dpi) / self.bbox.height
+                for part in (title, on_top[0])
+            )
+            on_top[0].set_bbox_to_anchor((0, 0, 1, 1 - drop), self.transFigure)
+            bottom = engine.get()["rect"][1]
+            engine.set(rect=(0, bottom, 1, 1 - gap - bottom))
+        return title
 
 
 class Canvas:
@@ -70,6 +87,10 @@ class Canvas:
             raise CourseError("ax must be one panel. After plt.subplots(1, 2), try ax=axes[0].")
         self._footer = 0.0  # inches taken by text under the panels
 
+    def size_of(self, ax: Axes) -> tuple[float, float]:
+        """A panel's width and height in inches, before any layout engine has run."""
+        return ax.bbox.width / self.figure.dpi, ax.bbox.height / self.figure.dpi
+
     def wrap(self, text: str, points: float = 11.5, *, upright: bool = False) -> str:
         """Break text into lines that fit along a panel, or up its side."""
         box = self.panels[0].get_subplotspec()
@@ -94,10 +115,21 @@ class Canvas:
             ax = self.panels[0]
             place: dict[str, Any] = {"xycoords": ax.xaxis.label, "textcoords": "offset points"}
             look: dict[str, Any] = {"ha": "center", "va": "top", "size": 9, "color": MUTED}
-            ax.annotate(self.wrap(text, 9), (0.5, 0), (0, -5), **place, **look, **AS_TYPED)
+            note = ax.annotate(self.wrap(text, 9), (0.5, 0), (0, -5), **place, **look, **AS_TYPED)
+            self._give_up(bottom=note.get_window_extent().height + 0.07 * self.figure.dpi)
         elif text:
             width = self.figure.get_figwidth()
             self._under_panels(wrap(text, width - 0.2, 9.5), 9.5, x=0.012, color=MUTED)
+
+    def _give_up(self, bottom: float = 0, right: float = 0) -> None:
+        """Shrink a lent panel by so many pixels, if no layout engine will make the room."""
+        ax = self.panels[0]
+        if self.figure.get_layout_engine() is None:
+            x, y, width, height = ax.bbox.bounds
+            bottom, right = min(bottom, height / 2), min(right, width / 2)
+            box = Bbox.from_bounds(x, y + bottom, width - right, height - bottom)
+            ax.set_position(box.transformed(ax.figure.transSubfigure.inverted()))
+            ax.set_in_layout(True)
 
     def _under_panels(self, text: str, points: float, x: float, **look: Any) -> None:
         """Lengthen the figure to hold a text beneath everything else."""
@@ -120,7 +152,7 @@ class Canvas:
             return
         handles, labels = zip(*entries, strict=True)
         ax, (width, height) = self.panels[0], self.figure.get_size_inches()
-        room = ax.bbox.width / self.figure.dpi if self.lent else width
+        room = self.size_of(ax)[0] if self.lent else width
         widths = [0.9 * inches(s) + 0.3 if self.lent else inches(s) + 0.6 for s in labels]
         columns = len(labels) if sum(widths) < room else max(1, int(room / max(widths)))
         on_top = len(labels) <= (min(8, 3 * columns) if self.lent else 8)
@@ -142,8 +174,10 @@ class Canvas:
             text.set_parse_math(False)
         if self.lent and on_top:
             _make_headroom(ax, min(0.5, 1.1 * legend.get_window_extent().height / ax.bbox.height))
-        elif not self.lent:
-            across, down = legend.get_window_extent().size / self.figure.dpi
+        elif self.lent:
+            self._give_up(right=legend.get_window_extent().width)
+        else:
+            across, down = np.divide(legend.get_window_extent().size, self.figure.dpi)
             grown = (width, height + down - 0.2) if on_top else (width + across / 2, height)
             self.figure.set_size_inches(grown[0], max(grown[1], down + 0.2))
 
@@ -174,6 +208,6 @@ def wrap(text: str, room: float, points: float = 11.5) -> str:
     """Break text into lines of about this many inches, before a label's units if that will do."""
     letters = max(6, int(room * 72 / (0.54 * points)))
     name, _, units = text.partition(" (")
-    if len(text) > letters >= max(len(name), len(units) + 1):
+    if text.endswith(")") and len(text) > letters >= max(len(name), len(units) + 1):
         return f"{name}\n({units}"
     return textwrap.fill(text, letters, break_long_words=letters > 12)

@@ -21,6 +21,7 @@ from course_utils.plots.canvas import (
     course_style,
     wrap,
 )
+from course_utils.plots.columns import rows_caution
 from course_utils.tables import get_regression_table
 
 MOST_ESTIMATES = 150
@@ -52,9 +53,17 @@ def plot_coefficients(
     names = _model_names(fits) if names is None else [names] if isinstance(names, str) else names
     if len(names) != len(fits):
         raise CourseError(f"names= needs one name for each of the {len(fits)} models.")
-    tabulate = standardized_table if standardized else get_regression_table
-    tables = [pd.DataFrame(tabulate(fit, conf_level=conf_level)) for fit in fits]
-    table = _chosen(pd.concat([t.assign(model=i) for i, t in enumerate(tables)]), terms, fits)
+    if standardized and conf_level != 0.95:
+        raise CourseError("Standardised estimates come with 95% intervals. Leave out conf_level.")
+    tables = [
+        standardized_table(fit)
+        if standardized
+        else get_regression_table(fit, conf_level=conf_level)
+        for fit in fits
+    ]
+    table = _chosen(
+        pd.concat([pd.DataFrame(t).assign(model=i) for i, t in enumerate(tables)]), terms, fits
+    )
     empty = table.loc[table["estimate"].isna(), "term"].unique().tolist()
     table["name"] = [str(names[model]) for model in table["model"]]
     by_model = len(fits) > 1 and table["term"].nunique() == 1  # then each model has a row
@@ -80,7 +89,7 @@ def plot_coefficients(
         panel.update_datalim([(0, 0)])
         panel.tick_params(axis="y", length=0)
         panel.spines["left"].set_visible(False)
-        marks.number_axis(panel.xaxis, 0.75 * panel.bbox.width / canvas.figure.dpi)
+        marks.number_axis(panel.xaxis, 0.75 * canvas.size_of(panel)[0])
     if len(fits) > 1 and not by_model:
         dots = [Line2D([], [], marker="o", color=look["color"]) for look in looks]
         canvas.legend(list(zip(dots, map(str, names), strict=True)))
@@ -89,10 +98,12 @@ def plot_coefficients(
     what = "Standardised estimate" if standardized else "Estimate"
     of = f" for {table['term'].iloc[0]}" if by_model else ""
     canvas.panels[-1].set_xlabel(f"{what}{of}, with {level} interval", **AS_TYPED)
+    outcomes = {fit.design.outcome.name for fit in fits}
     canvas.caption(
         "Each panel has its own scale." if len(groups) > 1 else "",
         f"No estimate for {listing(empty)}." if empty else "",
-        "The models use different rows." if len({fit.nobs for fit in fits}) > 1 else "",
+        rows_caution(*fits),
+        "The models have different outcomes." if len(outcomes) > 1 else "",
     )
     return canvas.finish(f"{what}s with {level} intervals: {_describe(table, len(fits) > 1)}")
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from course_utils.catalogue import column_label
 from course_utils.columns import find_column, level_label, read_column
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit
@@ -50,8 +51,15 @@ def is_logged(model: Fit, name: str | None) -> bool:
 
 def axis_label(model: Fit, name: str | None, *, log: bool = False) -> str:
     """A column's description and units, where the data carry them, or else its name."""
-    label = model.source.attrs.get("labels", {}).get(name, name or "")
+    label = column_label(model.source, name) if name and name in model.source else name or ""
     return f"{label}, log scale" if log else label
+
+
+def rows_caution(first: Fit, *others: Fit) -> str:
+    """Say so if models that share a figure were fitted to different rows."""
+    labels = first.data.index
+    same = all(fit.nobs == first.nobs and fit.data.index.isin(labels).all() for fit in others)
+    return "" if same else "The models use different rows."
 
 
 def split(model: Fit, name: Any, at: Mapping[str, Any]) -> Split:
@@ -94,6 +102,9 @@ def _round_values(numbers: np.ndarray) -> np.ndarray:
     typical = np.unique(np.quantile(numbers, [0.1, 0.5, 0.9], method="nearest"))
     if len(typical) == 1:  # nearly all are alike, as with a count that is mostly 0
         typical = np.unique([*typical, *np.quantile(distinct, [0.1, 0.9], method="nearest")])
-    rounded = typical.round(-int(np.floor(np.log10(np.diff(typical).min() / 1.5))))
+    gap = np.diff(typical).min() / 1.1
+    step = 10 ** np.floor(np.log10(gap))
+    step *= 5 if gap >= 5 * step else 1
+    rounded = (typical / step).round() * step
     inside = (rounded >= distinct.min()) & (rounded <= distinct.max())
     return np.where(inside, rounded, typical) + 0.0  # adding zero turns -0 into 0

@@ -145,7 +145,7 @@ def _arrange(names: list[str], edges: list[Arrow], main: Arrow) -> np.ndarray:
     finished = []
     for _ in range(min(24, 200 // len(links))):
         layout = random.permutation(cells)[: len(names)]
-        before = None
+        before = np.array([])
         while not np.array_equal(layout, before):
             before = layout
             for moved in range(len(names)):

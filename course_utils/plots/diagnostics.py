@@ -1,6 +1,7 @@
 """The plots that check a model's assumptions."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from course_utils.plots import marks
 from course_utils.plots.canvas import AS_TYPED, Canvas, CourseFigure, course_style, inches
 from course_utils.plots.columns import axis_label, column
 
-_GUIDE = {"color": INK, "linewidth": 1, "linestyle": (0, (4, 3)), "gid": "guide"}
+_GUIDE: dict[str, Any] = {"color": INK, "linewidth": 1, "linestyle": (0, (4, 3)), "gid": "guide"}
 
 
 @course_style()
@@ -58,7 +59,7 @@ def plot_diagnostics(
         panel.set_ylabel(canvas.wrap(y_label, upright=True), **AS_TYPED)
         if not which:
             panel.set_title(title, weight="bold")
-        width, height = panel.bbox.size / canvas.figure.dpi
+        width, height = canvas.size_of(panel)
         marks.number_axis(panel.xaxis, width)
         marks.number_axis(panel.yaxis, height)
         findings.append(finding)

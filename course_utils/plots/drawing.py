@@ -15,7 +15,7 @@ from course_utils.fitting import Fit
 from course_utils.palette import INK
 from course_utils.plots import marks, wording
 from course_utils.plots.canvas import WIDTH, CourseFigure
-from course_utils.plots.columns import axis_label
+from course_utils.plots.columns import axis_label, rows_caution
 from course_utils.plots.facets import Facets
 from course_utils.plots.scene import Scene
 
@@ -75,6 +75,7 @@ class Drawing:
             self.entries.append((Line2D([], [], color=colour), scene.model.formula))
         self.entries.append((Line2D([], [], **_DASHED), other.formula))
         self.findings.append(f"Dashed, {wording.finding(scene, other, lines)}")
+        self.notes.append(rows_caution(scene.model, other))
         held = wording.held_values(scene, other)
         if held not in ("", wording.held_values(scene, scene.model)):
             self.notes.append(f"The dashed line holds {held}.")

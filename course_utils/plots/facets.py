@@ -10,6 +10,8 @@ from course_utils.plots.canvas import AS_TYPED, HEIGHT, WIDTH, Canvas, inches, w
 from course_utils.plots.marks import number_axis
 from course_utils.plots.scene import Outcome, Scene
 
+_MOST_NAMES = 60  # that fit along an axis
+
 
 class Facets(Canvas):
     """One panel for each level of `col`, all on the same scales."""
@@ -25,14 +27,16 @@ class Facets(Canvas):
         # About how many inches each panel will have to draw in.
         self.room = ((width - 1) / across - 0.1, (height - 0.4) / down - 0.35)
         if ax:
-            self.room = tuple(ax.bbox.size / self.figure.dpi)
+            self.room = self.size_of(ax)
         for index in range(count, across * down):
             self.panels.pop().remove()
             self.panels[index - across].tick_params(labelbottom=True)
-        for panel in self.panels if count > 1 else []:
-            # Both spare matplotlib much repeated work: the labels are empty, the limits shared.
-            panel.xaxis.set_label_coords(0.5, 0)
-            panel.yaxis.set_label_coords(0, 0.5)
+        for index, panel in enumerate(self.panels if count > 1 else []):
+            # These spare matplotlib from placing unused labels, and from rescaling at each line.
+            if index + across < count:
+                panel.xaxis.set_label_coords(0.5, 0)
+            if index % across:
+                panel.yaxis.set_label_coords(0, 0.5)
             panel.set_autoscale_on(False)
         if scene.log_x:
             self.panels[0].set_xscale("log")
@@ -58,8 +62,8 @@ class Facets(Canvas):
         if scene.categories is None:
             whole = not np.any(scene.along % 1 > 0)
             number_axis(first.xaxis, self.room[0], log=scene.log_x, whole=whole)
-        elif scene.x is None:
-            first.set(xticks=[], xlim=(-1, 1))
+        elif scene.x is None or len(scene.categories.names) > _MOST_NAMES:
+            first.set(xticks=[], xlim=(-1, len(scene.categories.names)))
         else:
             self._name_categories(scene.categories.names)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
@@ -40,7 +40,7 @@ def choose_points(*coordinates: np.ndarray, groups: np.ndarray | None = None) ->
         floor = 0 if groups is None else 500 / (groups.max() + 25) / np.bincount(groups)[groups]
         keep = random.random(count) < np.maximum(MOST_POINTS / count, floor)
         for values in coordinates:
-            keep[np.argpartition(values, 10)[:10]] = keep[np.argpartition(-values, 10)[:10]] = True
+            keep[np.argpartition(values, 3)[:3]] = keep[np.argpartition(-values, 3)[:3]] = True
     return random.permutation(np.flatnonzero(keep))
 
 
@@ -56,7 +56,16 @@ def scatter(ax: Axes, x: np.ndarray, y: np.ndarray, crowd: float, **look: Any) -
         np.interp(np.log10(crowd), [1.3, 2.7, 3.9], steps)
         for steps in ([36, 17, 6], [0.8, 0.42, 0.22])
     )
-    ax.scatter(x, y, s=size, alpha=alpha, linewidths=0, **({"color": BLUE} | look))
+    look.setdefault("color", BLUE)
+    ax.scatter(x, y, s=size, alpha=alpha, linewidths=0, **look)
+
+
+class _VisibleTicks(MaxNLocator):
+    """Round ticks, without the two beyond the ends: making ticks is most of a figure's cost."""
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        ticks = np.asarray(super().tick_values(vmin, vmax))
+        return ticks[abs(ticks - (vmin + vmax) / 2) <= abs(vmax - vmin) * 0.500001]
 
 
 def number_axis(axis: Axis, inches: float, *, log: bool = False, whole: bool = False) -> None:
@@ -66,14 +75,14 @@ def number_axis(axis: Axis, inches: float, *, log: bool = False, whole: bool = F
     comma = "," if largest >= 10_000 else ""  # a year has none
     decimals = int(np.clip(np.ceil(-np.log10((high - low or 1) / 3)), 0, 8))
     typical = f"{largest:{comma}.{decimals}f}"
-    each = 0.3 + 0.09 * len(typical) if axis.axis_name == "x" else 0.45
+    each = 0.3 + 0.09 * len(typical) if isinstance(axis, XAxis) else 0.45
     room = int(np.clip(inches / each, 2, 7))
     if log and high > 6 * low:
         decades = np.log10(high / low)
         steps = next((s for s in [(1, 2, 5), (1, 3)] if len(s) * decades <= room + 1), (1,))
         axis.set_major_locator(LogLocator(subs=steps, numticks=room + 2))
     else:
-        axis.set_major_locator(MaxNLocator(room + 1, steps=[1, 2, 5, 10], integer=whole))
+        axis.set_major_locator(_VisibleTicks(room + 1, steps=[1, 2, 5, 10], integer=whole))
     axis.set_minor_locator(NullLocator())
 
     def figures(value: float, _: int) -> str:

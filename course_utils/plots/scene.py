@@ -1,6 +1,6 @@
 """What a picture of a model shows: the x axis, the groups, the values held, the predictions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -16,8 +16,12 @@ from course_utils.fitting import Fit
 from course_utils.palette import GROUPS
 from course_utils.plots.columns import Split, axis_label, column, is_category, is_logged, split
 
-_LIMITS = {"x": 60, "hue": 500, "col": 36}  # groups
-_UNLOG = {"log": np.exp, "log2": np.exp2, "log10": lambda values: 10.0**values}
+_LIMITS = {"x": 2000, "hue": 2000, "col": 36}  # groups
+_UNLOG: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "log": np.exp,
+    "log2": np.exp2,
+    "log10": lambda values: 10.0**values,
+}
 
 Choice = str | Literal[False] | None
 
@@ -138,7 +142,9 @@ class Scene:
         steps = 200 if len(ends) < 100 else 25
         spaced = np.geomspace if self.log_x else np.linspace
         grid = ends.index.repeat(steps).to_frame(index=False)
-        return grid.assign(x=spaced(*ends.to_numpy().T, steps).T.ravel())
+        return grid.assign(
+            x=spaced(ends["min"].to_numpy(), ends["max"].to_numpy(), steps).T.ravel()
+        )
 
 
 def compose(

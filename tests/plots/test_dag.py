@@ -68,7 +68,7 @@ def test_roles_are_written_out_and_positions_are_kept():
         (["a - b"], {}, "Can't read 'a - b'"),
         (["a ->"], {}, "Can't read"),
         (["a <-> b"], {}, "one head"),
-        (["a -> b -> a"], {}, "a -> b -> a"),
+        (["a -> b -> a"], {}, "loop, and this has b -> a -> b"),
         (["a -> b"], {"adjusted": "c"}, "No arrow mentions 'c'"),
         (["a -> b"], {"adjusted": "a", "unmeasured": "a"}, "can't adjust"),
         (["a -> b"], {"positions": {"a": (0, 0)}}, "for b too"),

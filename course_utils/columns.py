@@ -1,6 +1,7 @@
 """Reading a DataFrame's columns, whatever their dtype, as numbers or as categories."""
 
 import difflib
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -21,6 +22,7 @@ DRESSED_NUMBER = re.compile(r"[-+−(\s$£€¥]*\.?\d[\d\s,.']*[\s%$£€)]*")
 WITH_UNIT = re.compile(r"\s*-?\d[\d,.]*\s*[^\W\d]{1,10}\d?\s*")
 DATE = re.compile(r"\s*(\d{4}([-/])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3\d{2,4})([ T]\d.*)?\s*")
 FEW = 20  # more different numerals than this are measurements, not codes for groups
+MANY = 10_000  # no model takes this many categories, so they are not worth putting in order
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
@@ -64,15 +66,19 @@ def dictionary_order(text: str) -> tuple[Any, ...]:
 def categorise(values: Any) -> pd.Categorical:
     """Values as categories in R's order. Blank text counts as missing."""
     codes, found = pd.factorize(values)
-    if infer_dtype(found) in NUMBERS | TIMES | {"boolean"}:
+    kind = infer_dtype(found)
+    if kind in NUMBERS | TIMES | {"boolean"}:
         found = pd.Index(found.tolist())
-        if found.dtype.kind == "f":  # as in R, 0.1 + 0.2 and 0.3 are one category
+        if found.dtype.kind == "f" and len(found) < MANY:  # 0.1 + 0.2 and 0.3 are one category
             found = pd.Index([float(level_label(value)) for value in found.tolist()])
         levels = found.unique().sort_values()
     else:
-        found = pd.Index([level_label(value) for value in found.tolist()])
-        levels = pd.Index(sorted(filter(str.strip, set(found.tolist())), key=dictionary_order))
-    return recode(codes, levels.get_indexer(found), levels)
+        texts = found.tolist() if kind == "string" else [*map(level_label, found.tolist())]
+        found, levels = pd.Index(texts), pd.Index([*filter(str.strip, texts)]).unique()
+        if len(levels) < MANY:
+            levels = pd.Index(sorted(levels.tolist(), key=dictionary_order))
+    moves = np.arange(len(found)) if levels.equals(found) else levels.get_indexer(found)
+    return recode(codes, moves, levels)
 
 
 def recode(codes: np.ndarray, new_codes: np.ndarray, levels: Any) -> pd.Categorical:
@@ -113,7 +119,7 @@ def check_meant_as_category(column: pd.Series, values: pd.Categorical) -> None:
             f"{name} holds dates or times, and a slope needs a unit. Make a column of numbers "
             f"first: data[{name!r}].dt.year for dates, or .dt.days for durations."
         )
-    texts, remedy = found.tolist(), f"factor({quote(str(name))})"
+    texts, remedy = found[:MANY].tolist(), f"factor({quote(str(name))})"
     if 2 * sum(bool(DATE.fullmatch(text)) for text in texts) > len(texts):
         raise CourseError(
             f"{name} holds dates as text, such as {texts[0]!r}. Convert it with pd.to_datetime, "
@@ -123,14 +129,17 @@ def check_meant_as_category(column: pd.Series, values: pd.Categorical) -> None:
     words = [text for text in odd if not DRESSED_NUMBER.fullmatch(text)]
     if len(texts) > FEW:
         words = [text for text in words if not WITH_UNIT.fullmatch(text)]
-    numeric_rows = values.notna().sum() - values.isin(words).sum() if words != texts else 0
+    numerals = [*{*texts} - {*words}]
+    numeric_rows = values.isin(numerals).sum() if len(numerals) > 1 else 0
     mostly_numbers = 2 * len(words) < len(texts) or 2 * numeric_rows > len(values)
     codes = not odd and len(texts) <= FEW and all(text.isdigit() for text in texts)
     if mostly_numbers and not codes:
-        example = f"{(words or odd)[0]!r} isn't a number" if odd else f"{texts[0]!r} is text"
+        example = words[0] if words else not_a_number(values)
+        fault = "is text" if PLAIN_NUMBER.fullmatch(example) else "isn't a number"
         raise CourseError(
-            f"{name} looks like numbers but is stored as text: {example}. Correct such values "
-            f"and convert the column with pd.to_numeric. If it holds categories, use {remedy}."
+            f"{name} looks like numbers but is stored as text: {example!r} {fault}. Correct "
+            f"such values and convert the column with pd.to_numeric. If it holds categories, "
+            f"use {remedy}."
         )
     seen: dict[str, str] = {}
     for text in texts:
@@ -141,8 +150,9 @@ def check_meant_as_category(column: pd.Series, values: pd.Categorical) -> None:
 
 def not_a_number(values: pd.Categorical) -> str:
     """A value that shows why a column is text."""
-    texts = [level_label(level) for level in values.categories]
-    return next((text for text in texts if not PLAIN_NUMBER.fullmatch(text)), texts[0])
+    texts = map(level_label, values.categories.tolist())
+    odd = itertools.filterfalse(PLAIN_NUMBER.fullmatch, texts)
+    return next(odd, level_label(values.categories[0]))
 
 
 def quote(name: str) -> str:

@@ -198,9 +198,9 @@ class Design:
         """The design matrix for these values of the variables."""
         matrix = np.empty((rows, len(self.coefficients)), order="F")
         for column, coefficient in zip(matrix.T, self.coefficients, strict=True):
-            first, *others = [p.column(values[p.variable]) for p in coefficient.parts] or [1]
-            column[:] = first
-            for other in others:
+            factors = [part.column(values[part.variable]) for part in coefficient.parts]
+            column[:] = factors[0] if factors else 1
+            for other in factors[1:]:
                 column *= other
         return matrix
 

@@ -37,6 +37,12 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def check_digits(digits: int | None) -> int | None:
+    if digits is not None and digits not in range(1, 16):
+        raise CourseError(f"digits must be a whole number from 1 to 15, not {digits!r}.")
+    return None if digits is None else int(digits)
+
+
 def format_number(value: float, digits: int = DIGITS) -> str:
     """A number to so many significant digits, keeping every digit before the decimal point.
 
@@ -106,10 +112,8 @@ class Table(pd.DataFrame):
 
     def with_notes(self, *notes: str, digits: int | None = None) -> "Table":
         """Set the footnotes (empty ones are skipped) and the significant digits to show."""
-        if digits is not None and digits not in range(1, 16):
-            raise CourseError(f"digits must be a whole number from 1 to 15, not {digits!r}.")
         self._notes = tuple(filter(None, notes))
-        self._digits = None if digits is None else int(digits)
+        self._digits = check_digits(digits)
         return self
 
     def _layout(self) -> tuple[list[tuple[str, list[str], bool]], list[str]]:

@@ -99,7 +99,7 @@ def ifelse(test: Any, yes: Any, no: Any) -> Any:
     test = number(test)
     if is_text(yes) or is_text(no):
         chosen = np.where(test != 0, np.asarray(yes, dtype=object), np.asarray(no, dtype=object))
-        return categorise(np.where(np.isnan(test), None, chosen))
+        return categorise(np.where(np.isnan(test), np.nan, chosen))
     return np.where(np.isnan(test), np.nan, np.where(test != 0, number(yes), number(no)))
 
 

@@ -146,7 +146,7 @@ class Fit(RegressionResultsWrapper):
             np.flatnonzero(~self.estimable), solution.ingredients(), strict=True
         ):
             sources = labels[self.estimable][involved]
-            if empty := self._empty_cell(j):
+            if empty := self._empty_cell(int(j)):
                 reason = f"no row has {empty}"
             elif lengths[j] == 0 or list(sources) == ["intercept"]:
                 reason = "it is the same in every row"

@@ -66,7 +66,8 @@ def read_variable(tokens: list[str], columns: tuple[str, ...]) -> Variable:
         raise CourseError(
             f"{spell(tokens[:9])}... is too long. Make it a column of the data first."
         )
-    source, names, used = [], {}, []
+    source, used = [], []
+    names: dict[str, str] = {}  # Python parses stand-ins, as it can't parse `class` or `SAT.Q`
     for i, (token, following) in enumerate(zip(tokens, [*tokens[1:], ""], strict=True)):
         owner, _, method = token.rpartition(".")
         method = SYNONYMS.get(method, method)

@@ -56,14 +56,17 @@ class Slider(Control):
 
     @classmethod
     def between(
-        cls, label: str, low: float, high: float, start: float, *, through: float | None = None
+        cls, label: str, low: float, high: float, start: float, *, through: float
     ) -> "Slider":
-        """Up to 200 round steps. The step nearest to `through` is moved to exactly there."""
+        """Up to 200 round steps. `through` is one more step, which need not be round."""
         values = round_numbers(low, high, 200)
         decimals = decimals_for(values[1] - values[0])
-        if through is not None:
-            values[np.abs(np.subtract(values, through)).argmin()] = through
-        return cls(label, values, start, show=lambda value: fixed(value, max(decimals, 0)))
+        extra = round(through, decimals + 5) + 0.0
+
+        def show(value: float) -> str:
+            return fixed(value, max(decimals + (value not in values), 0))
+
+        return cls(label, sorted({*values, extra}), start, show=show)
 
     def position(self, value: float) -> int:
         """Of the nearest step."""

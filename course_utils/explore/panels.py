@@ -38,7 +38,7 @@ def axis(label: str, *values: ArrayLike, pad: float = 0.05) -> Axis:
     low, high = np.nanmin(every), np.nanmax(every)
     margin = pad * (high - low) if high > low else abs(high) or 1
     low, high = steady(low - margin if low else 0, 12), steady(high + margin, 12)
-    ticks = round_numbers(low, high, 7)
+    ticks = round_numbers(low, high, 8)
     decimals = decimals_for(ticks[1] - ticks[0])
     labelled = [(at, fixed(at, decimals)) for at in ticks if low <= at <= high]
     if decimals <= -6:

@@ -25,8 +25,8 @@ MOST_FRAMES = 2000
 class Script:
     """Arithmetic left to the browser, where there would be too many frames.
 
-    `gallery/<explorer's name>.js` defines `live(values, data)`, which returns the readout's
-    `numbers` and `words`, and `marks`: for each panel, those to draw over the ones given here.
+    `gallery/<explorer's name>.js` defines `live(values, data, width)`, which returns the
+    readout's `numbers` and `words`, and `marks`: for each panel, those to draw over these.
     """
 
     panels: Sequence[Panel]

@@ -1,7 +1,7 @@
 import pytest
 
 from course_utils.book import assets
-from tests.explore.pages import Shown
+from tests.explore.pages import open_static
 
 
 @pytest.fixture(scope="session")
@@ -13,4 +13,4 @@ def site(browser, tmp_path_factory):
 
 @pytest.fixture
 def show(page, site):
-    return lambda widget, **options: Shown(page, widget, site, **options)
+    return lambda widget, **options: open_static(page, widget, site, **options)

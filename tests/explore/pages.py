@@ -1,14 +1,14 @@
 """Widgets on a static page with no kernel, as the book serves them, and ways to work them."""
 
 import json
-from html import escape
+import re
 
 from ipywidgets.embed import dependency_state, embed_data
 
 from course_utils.book import assets
 
 PAGE = """<!doctype html><html lang="en" data-theme="{theme}"><meta charset="utf-8">
-<title>{title}</title><meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Trial</title><meta name="viewport" content="width=device-width, initial-scale=1">
 <body style="margin: 0; background: {paper}"><main style="max-width: {width}px; margin: 0 auto;
 padding: 0 12px"><script type="application/vnd.jupyter.widget-state+json">{state}</script>
 <script type="application/vnd.jupyter.widget-view+json">{view}</script></main>{scripts}
@@ -22,26 +22,29 @@ def state_of(widget):
     return embed_data([widget], state=dependency_state(parts, drop_defaults=False))
 
 
-class Shown:
-    """A widget, open in `page`. `folder` holds the page, and `vendor` from `assets.install`."""
+def open_static(page, widget, folder, *, theme="light", width=760):
+    """Shows the widget on a page in `folder`, which holds `vendor` from `assets.install`."""
+    stored = state_of(widget)
+    file = folder / f"{widget.model_id}.html"
+    text = PAGE.format(
+        theme=theme,
+        paper="#14181e" if theme == "dark" else "white",
+        width=width,
+        state=json.dumps(stored["manager_state"]).replace("<", "\\u003c"),
+        view=json.dumps(stored["view_specs"][0]),
+        scripts=assets.widget_tags("vendor"),
+    )
+    file.write_text(text, encoding="utf-8")
+    page.goto(file.as_uri())
+    return Shown(page.locator(".cu-widget"), widget)
 
-    def __init__(self, page, widget, folder, *, theme="light", width=760):
-        self.page, self.widget = page, widget
-        stored = state_of(widget)
-        file = folder / f"{widget.model_id}.html"
-        text = PAGE.format(
-            theme=theme,
-            title=escape(type(widget).__name__),
-            paper="#14181e" if theme == "dark" else "white",
-            width=width,
-            state=json.dumps(stored["manager_state"]).replace("<", "\\u003c"),
-            view=json.dumps(stored["view_specs"][0]),
-            scripts=assets.widget_tags("vendor"),
-        )
-        file.write_text(text, encoding="utf-8")
-        page.goto(file.as_uri())
-        page.locator(".cu-plot > svg[viewBox], .cu-question").first.wait_for(timeout=20_000)
-        self.root = page.locator(".cu-widget")
+
+class Shown:
+    """The element `root` of a page, which shows `widget` or one made in the same way."""
+
+    def __init__(self, root, widget):
+        self.page, self.root, self.widget = root.page, root, widget
+        root.locator(".cu-plot > svg[viewBox], .cu-kicker").first.wait_for()
         self.settle()
 
     def settle(self):
@@ -66,6 +69,12 @@ class Shown:
                 for _ in range(abs(steps)):
                     self.page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
         self.settle()
+
+    def answer(self, text):
+        box = self.root.get_by_role("textbox", name="Your answer")
+        box.fill(text)
+        box.press("Enter")
+        return self.words
 
     def press(self, label):
         self.root.get_by_role("button", name=label, exact=True).click()
@@ -113,3 +122,9 @@ def centre(target):
 def figure(text):
     """The number that a readout shows, less any unit after it."""
     return float(text.split()[0].replace("−", "-").replace(",", "").rstrip("%"))
+
+
+def line_in(text):
+    """The intercept and slope of an equation in a readout."""
+    intercept, sign, slope = re.search(r"(\S+) ([+−]) (\S+) ×", text).groups()
+    return [figure(intercept), figure(sign + slope)]

@@ -16,14 +16,14 @@ from PIL import Image
 import course_utils as cu
 from course_utils.book import assets
 from tests.browser import PHONE, launch, watched_page
-from tests.explore.pages import Shown, state_of
+from tests.explore.pages import open_static, state_of
 
 VIEWS = [({}, {}), ({}, {"width": 1200}), (PHONE, {"theme": "dark"})]
 
 
 def photograph(browser, widget, folder, options, view):
     with watched_page(browser, **view[0]) as page:
-        shown = Shown(page, widget, folder, **view[1])
+        shown = open_static(page, widget, folder, **view[1])
         for setting in options.set:
             name, value = setting.split("=", 1)
             shown.set(**{name: ast.literal_eval(value)})

@@ -105,6 +105,6 @@ const paintMark = (mark, view) => styled(mark, PAINTERS[mark.kind](mark, view));
 function legendKey(mark) {
   const area = AREAS.includes(mark.kind);
   const shape = area ? box(4, 1, 16, 13) : mark.kind === "points" ? dot(10, 7, 4) : stroke(1, 7, 19, 7);
-  const key = svg("svg", { width: 20, height: 14, "aria-hidden": true }, styled(mark, [shape]));
+  const key = svg("svg", { width: 20, height: 14, "aria-hidden": true }, styled(area ? mark : { ...mark, opacity: 1 }, [shape]));
   return html("span", {}, key, mark.label);
 }

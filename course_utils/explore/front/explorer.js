@@ -67,7 +67,7 @@ function render({ model, el }) {
 
   function current() {
     if (!scene.data) return frameAt(controls.names.reduce((i, n) => i * controls.count(n) + controls.at(n), 0));
-    const added = live(Object.fromEntries(controls.names.map((n) => [n, controls.value(n)])), scene.data);
+    const added = live(Object.fromEntries(controls.names.map((n) => [n, controls.value(n)])), scene.data, width);
     const panels = frameAt(0).panels.map(({ layout, marks }, i) => ({
       layout, marks: [...marks, ...added.marks[i]],
     }));

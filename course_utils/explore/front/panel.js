@@ -15,7 +15,7 @@ function measure({ x, y, height: asked, equal }, width, tallest) {
   const widest = Math.max(0, ...y.ticks.map(([, words]) => widthOf(words)));
   let left = widest ? Math.min(widest + 12, width * 0.4) : 2;
   let right = width - (x.ticks.length ? 12 : 2);
-  const height = asked ?? Math.round(Math.max(240, Math.min(width * (equal ? 0.95 : 0.7), tallest)));
+  const height = asked ?? Math.round(Math.max(240, Math.min(width * (equal ? 1 : 0.85), tallest)));
   let [top, bottom] = [6, height - (x.ticks.length ? 22 : 2)];
   if (equal) {
     const shape = Math.abs((x.high - x.low) / (y.high - y.low));

@@ -31,12 +31,13 @@ def baseline(formula: str | None = None, data: pd.DataFrame | None = None) -> Ex
     decimals = decimals_for(y.std()) + 2
 
     # A long tail would squeeze the means together, and they are what matters here.
-    across = axis(example.label(example.outcome), np.quantile(y, [0.02, 0.95]), means)
+    low, high = np.quantile(y, [0.02, 0.95])
+    across = axis(example.label(example.outcome), 0 if 0 < low < high / 4 else low, high, means)
     down, at = rows(example.label(name), levels), np.arange(len(levels))
     drawn = example.drawn()
     jitter = np.random.default_rng(4).uniform(-0.25, 0.25, len(drawn))
     cloud = marks.points(y[drawn], group[drawn] + jitter, colour=GREY, size=2, opacity=0.25)
-    dots = marks.points(means, at, size=5, opacity=1, label="Group mean")
+    dots = marks.points(means, at, size=4, opacity=1, label="Group mean")
     outside = int(((y < across.low) | (y > across.high)).sum())
     beyond = f"Beyond the axis, and counted in the means: {outside:,} rows. " if outside else ""
 
@@ -57,8 +58,8 @@ def baseline(formula: str | None = None, data: pd.DataFrame | None = None) -> Ex
         layers = [
             cloud,
             marks.vline([start], colour=VERMILION, label="Intercept" if first else ""),
-            dots,
             marks.arrows(*ends, colour=BLUE, label="Offset" if first else "Coefficient"),
+            dots,
         ]
         for mean, row, offset in zip(means[others], at[others], offsets, strict=True):
             if mean >= start:

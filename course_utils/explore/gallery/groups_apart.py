@@ -78,7 +78,7 @@ def groups_apart() -> Explorer:
                 "Gap in price at the same size",
                 range(-70_000, 70_001, 10_000),
                 40_000,
-                show=lambda gap: f"{fixed(gap, 0, sign=True)} dollars",
+                show=lambda gap: f"{'−' if gap < 0 else '+'}${abs(gap):,}",
             ),
         },
         draw,

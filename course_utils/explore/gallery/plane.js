@@ -1,10 +1,13 @@
-function live({ turn, tilt, residuals }, { points, corners, height, axes, numbers, words }) {
+function live({ turn, tilt, residuals }, { points, corners, height, pixels, axes, numbers, words }, width) {
   const [sin, cos, rise, level] = [turn, tilt].flatMap((d) => [Math.sin, Math.cos].map((f) => f((d * Math.PI) / 180)));
   const depth = (a, b) => a * sin + b * cos;
-  const project = ([a, b, up]) => [a * cos - b * sin, up * level + depth(a, b) * rise];
+  // Pixels to a unit of the box, across and up: as many as leave room for the labels at any turn.
+  const wide = Math.min((width - 64) / 2 / Math.SQRT2, 190);
+  const tall = Math.min(1.25 * wide, (pixels - 84) / 2 / (height * level + Math.SQRT2 * Math.abs(rise)));
+  const project = ([a, b, up]) => [wide * (a * cos - b * sin), tall * (up * level + depth(a, b) * rise)];
   const flat = (places) => {
     const seen = places.map(project);
-    return { x: seen.map(([x]) => x), y: seen.map(([, y]) => y) };
+    return { x: seen.map(([x]) => (2 * (x + 10)) / width), y: seen.map(([, y]) => (2 * (y + 16)) / pixels) };
   };
   const joined = (pairs, style) => {
     const [from, to] = [0, 1].map((end) => flat(pairs.map((pair) => pair[end])));
@@ -19,17 +22,20 @@ function live({ turn, tilt, residuals }, { points, corners, height, axes, number
   const scales = [0, 1].flatMap((i) => {
     const onEdge = (along) => (i ? [near[i], along, -height] : [along, near[i], -height]);
     const [dx, dy] = project(i ? [0, 1, 0] : [1, 0, 0]);
-    const length = Math.hypot(dx, dy);
-    if (length < 0.35) return [];
-    const { at, ticks, label } = axes[i];
-    const crowding = Math.ceil((ticks.length * (widthOf(ticks.at(-1)) + 12)) / (200 * length));
+    const length = 2 * Math.hypot(dx, dy);
+    if (length < 60) return [];
+    const { at, ticks, label, name } = axes[i];
+    const crowding = Math.ceil((ticks.length * (widthOf(ticks.at(-1)) + 12)) / length);
     const few = (list) => list.filter((_, j) => j % crowding === 0);
     const angle = Math.atan(dy / dx);
-    const side = Math.abs(dx) < 0.01 ? Math.sign(project(onEdge(0))[0] * angle) : 1;
-    const away = (pixels) => ({ dx: side * pixels * Math.sin(angle), dy: -side * pixels * Math.cos(angle) });
+    const side = Math.abs(dx) < 1 ? Math.sign(project(onEdge(0))[0] * angle) : 1;
+    const away = (far) => ({ dx: side * far * Math.sin(angle), dy: -side * far * Math.cos(angle) });
+    const lines = [[label], label.split(/ (?=\()/)].find((parts) => parts.every((part) => widthOf(part) < length)) ?? [name];
     return [
       { kind: "text", ...flat(few(at).map((along) => onEdge(along))), words: few(ticks), ...away(14), colour: GREY },
-      { kind: "text", ...flat([onEdge(0)]), words: label, ...away(34), angle: (-angle * 180) / Math.PI, bold: true },
+      ...lines.map((words, j) => ({
+        kind: "text", ...flat([onEdge(0)]), words, ...away(34 + 14 * j), angle: (-angle * 180) / Math.PI, bold: !j,
+      })),
     ];
   });
   const [leftmost] = SQUARE.toSorted((p, q) => project([...p, 0])[0] - project([...q, 0])[0] || depth(...p) - depth(...q));
@@ -55,11 +61,11 @@ function live({ turn, tilt, residuals }, { points, corners, height, axes, number
   ];
 
   const all = points[0].map((a, i) => [a, points[1][i], points[2][i]]);
-  const [above, below] = [[true, BLUE, "Above the fit"], [false, VERMILION, "Below it"]].map(([isAbove, colour, label]) => {
+  const [above, below] = [[true, BLUE], [false, VERMILION]].map(([isAbove, colour]) => {
     const side = all.filter(([a, b, up]) => up >= surface(a, b)[2] === isAbove);
     return [
       joined(residuals ? side.map((p) => [p, surface(p[0], p[1])]) : [], { colour, width: all.length > 100 ? 0.7 : 1.5 }),
-      { kind: "points", ...flat(side), colour, label, opacity: 0.9, size: all.length > 100 ? 2.5 : 4 },
+      { kind: "points", ...flat(side), colour, opacity: 0.9, size: all.length > 100 ? 2.5 : 4 },
     ];
   });
   // Whatever is on the far side of the surface is drawn first, and seen through it.

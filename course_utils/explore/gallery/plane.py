@@ -3,14 +3,17 @@
 import numpy as np
 import pandas as pd
 
+from course_utils.explore import marks
 from course_utils.explore.inputs import Button, Slider, Tick
 from course_utils.explore.packing import rounded
 from course_utils.explore.panels import Axis, Panel, axis
 from course_utils.explore.variables import Example
 from course_utils.explore.widget import Explorer, Script
 from course_utils.explore.wording import fixed, number
+from course_utils.palette import BLUE, VERMILION
 
 MOST_POINTS = 250
+PIXELS = 400
 TURNS, TILTS = range(-180, 181, 2), range(-20, 91, 2)
 HEIGHT = 0.8  # of the box that holds the data, which runs from -1 to 1 on the floor
 
@@ -69,7 +72,11 @@ def plane(formula: str | None = None, data: pd.DataFrame | None = None) -> Explo
     def degrees(angle: int) -> str:
         return f"{fixed(angle, 0)}°"
 
-    room = Axis("", -1.85, 1.85), Axis("", -1.62, 1.42)
+    room = Axis("", -1, 1)
+    key = [
+        marks.points([], [], colour=BLUE, opacity=1, label="Above the fit"),
+        marks.points([], [], colour=VERMILION, opacity=1, label="Below it"),
+    ]
     return Explorer(
         "plane",
         f"A three-dimensional plot of {example.outcome} against {names[0]} and {names[1]} that "
@@ -80,14 +87,16 @@ def plane(formula: str | None = None, data: pd.DataFrame | None = None) -> Explo
             "residuals": Tick("Show the residuals", True),
         },
         Script(
-            [Panel(room[0], room[1], equal=True, turns=("turn", "tilt"))],
+            [Panel(room, room, key, height=PIXELS, turns=("turn", "tilt"))],
             {
                 "points": [rounded(values[drawn], 2) for values in boxed],
                 "corners": rounded(_in_box(corners, axes[2], HEIGHT), 2),
                 "height": HEIGHT,
+                "pixels": PIXELS,
                 "axes": [
                     {
-                        "label": a.label if len(a.label) <= 32 else name,
+                        "label": a.label,
+                        "name": name,
                         "at": rounded(_in_box(np.array([at for at, _ in a.ticks]), a, half), 2),
                         "ticks": [words for _, words in a.ticks],
                     }

@@ -5,10 +5,10 @@ function live(values, { name, levels, across, pivot, moments }) {
   const second = (at) => parallel(at) + tilt * (at - pivot);
   const sum = squaredError(moments[0], first, slope) + squaredError(moments[1], second, slope + tilt);
   const least = Math.max(0, moments.reduce((total, { xx, xy, yy }) => total + yy - xy ** 2 / xx, 0));
-  const far = across[0] + 0.85 * (across[1] - across[0]);
+  const far = moments[1].x + 1.5 * Math.sqrt(moments[1].xx / moments[1].n);
   const offset = (x, from, to, words) => from === to ? [] : [
     { kind: "arrows", x0: [x], y0: [from], x1: [x], y1: [to] },
-    { kind: "text", x: [x], y: [(from + to) / 2], words, anchor: x === far ? "end" : "start", dx: x === far ? -8 : 8 },
+    { kind: "text", x: [x], y: [(from + to) / 2], words, anchor: "start", dx: 8 },
   ];
   const near = Math.max(pivot, across[0] + 0.008 * (across[1] - across[0]));
   let verdict = "With both offsets at zero, the two groups share one line.";

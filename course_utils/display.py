@@ -44,7 +44,7 @@ def check_digits(digits: int | None) -> int | None:
 
 
 def format_number(value: float, digits: int = DIGITS) -> str:
-    """A number to so many significant digits, keeping every digit before the decimal point.
+    """A number to so many significant digits, keeping up to ten before the decimal point.
 
     >>> [format_number(x) for x in (12345.6, 2.5, -0.00012345, 0, 1.5e-12)]
     ['12,346', '2.50', '-0.000123', '0', '1.50e-12']
@@ -54,7 +54,7 @@ def format_number(value: float, digits: int = DIGITS) -> str:
     if value == 0 or math.isinf(value):
         return f"{value:z.0f}"
     # The last bits differ between machines, and must not decide which way a tie is rounded.
-    value = float(f"{value:.{max(12, digits)}g}")
+    value = float(f"{value:.{max(10, digits)}g}")
     scientific = f"{value:.{digits - 1}e}"
     exponent = int(scientific.partition("e")[2])
     return f"{value:,.{max(0, digits - 1 - exponent)}f}" if -9 < exponent < 15 else scientific
@@ -80,9 +80,10 @@ def format_column(values: Iterable[float], digits: int | None = None) -> list[st
     numbers = np.array([np.nan if pd.isna(x) else x for x in values], dtype=float)
     finite = [float(f"{x:.13g}") for x in numbers[np.isfinite(numbers)]]
     largest = max(map(abs, finite), default=0)
+    whole = largest < 1e14 and np.array_equal(numbers, numbers.round(), equal_nan=True)
     for decimals in range(1 if digits else 7):
-        short = largest < (10 ** (9 - decimals) if decimals else 1e15)
-        if short and all(x == round(x, decimals) for x in finite):
+        short = largest < 10 ** (9 - decimals)
+        if whole or (short and all(x == round(x, decimals) for x in finite)):
             comma = "" if decimals == 0 and largest < 10_000 else ","
             return ["" if np.isnan(x) else f"{x:z{comma}.{decimals}f}" for x in numbers]
     return [format_number(x, digits or DIGITS) for x in numbers]

@@ -36,6 +36,11 @@ def test_the_last_bit_never_changes_what_is_shown():
         assert len({format_column([x])[0] for x in near}) == 1
 
 
+def test_a_huge_sum_of_squares_shows_only_digits_that_machines_agree_on():
+    assert format_column([8_496_337_648_110.3]) == ["8,496,337,648,000"]
+    assert format_column([8_496_337_648_111]) == ["8,496,337,648,111"]
+
+
 def test_a_small_slope_beside_a_large_intercept_is_not_zero():
     assert format_column([5e12, 2e-7]) == ["5,000,000,000,000", "0.000000200"]
     assert format_p(0.00099) == "<0.001"

@@ -64,7 +64,7 @@ class Slider(Control):
         extra = round(through, decimals + 5) + 0.0
 
         def show(value: float) -> str:
-            return fixed(value, max(decimals + (value not in values), 0))
+            return fixed(value, max(decimals + 2 * (value not in values), 0))
 
         return cls(label, sorted({*values, extra}), start, show=show)
 

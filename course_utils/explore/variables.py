@@ -7,6 +7,7 @@ from course_utils.catalogue import load
 from course_utils.errors import CourseError
 from course_utils.explore.wording import steady
 from course_utils.fitting import Fit, lm
+from course_utils.plots.columns import axis_label
 
 MOST_POINTS = 600
 
@@ -24,7 +25,6 @@ class Example:
         assert formula is not None and data is not None
         self.model: Fit = lm(formula, data)
         self.design = self.model.design
-        self.labels: dict[str, str] = data.attrs.get("labels", {})
         self.y: np.ndarray = self.model.model.endog
         self.outcome: str = self.design.outcome.name
         self.require(self.design.intercept, "a formula with an intercept, so without `- 1`")
@@ -51,7 +51,7 @@ class Example:
         return variables[0].name, self.model.model.exog[:, 1]
 
     def label(self, name: str) -> str:
-        return str(self.labels.get(name, name))
+        return axis_label(self.model, name)
 
     def drawn(self, most: int = MOST_POINTS) -> np.ndarray:
         """The positions of the rows to draw. A smaller sample is part of a larger one."""

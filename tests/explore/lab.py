@@ -1,52 +1,24 @@
-"""A real JupyterLab with a live kernel, on this machine's loopback address."""
+"""A scratch notebook in the JupyterLab that `course lab` starts, and ways to run its cells."""
 
 import json
-import os
-import subprocess
-import sys
-import time
 from contextlib import contextmanager
 
 import nbformat
+
+from tests.lab.server import course_lab
 
 
 @contextmanager
 def jupyterlab(folder, *cells):
     """Serves a notebook of these code cells, and yields its address."""
+    settings = folder / "JUPYTER_CONFIG_DIR" / "jupyter_lab_config.json"
+    settings.parent.mkdir()
+    settings.write_text(json.dumps({"LabApp": {"expose_app_in_browser": True}}), encoding="utf-8")
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, folder / "trial.ipynb")
-    places = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-        "--expose-app-in-browser",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    with (folder / "server.log").open("wb") as log:
-        server = subprocess.Popen(
-            [sys.executable, "-m", "jupyterlab", *options],
-            cwd=folder,
-            env=os.environ | dict.fromkeys(places, str(folder / "jupyter")),
-            stdout=log,
-            stderr=log,
-        )
-    try:
-        deadline = time.monotonic() + 120
-        while not list(folder.glob("jupyter/jpserver-*-open.html")):
-            failed = server.poll() is not None or time.monotonic() > deadline
-            assert not failed, (folder / "server.log").read_text(encoding="utf-8")
-            time.sleep(0.1)
-        [record] = folder.glob("jupyter/jpserver-*.json")
-        running = json.loads(record.read_text(encoding="utf-8"))
-        yield f"{running['url']}lab/tree/trial.ipynb?token={running['token']}"
-    finally:
-        server.terminate()
-        server.wait(60)
+    with course_lab(folder / "course", folder) as address:
+        nbformat.write(notebook, folder / "course" / "trial.ipynb")
+        yield address.replace("welcome.ipynb", "trial.ipynb")
 
 
 def open_notebook(page, address):

@@ -59,7 +59,7 @@ function caption(mark, view, x, y, i) {
   const before = { start: 0, middle: width / 2, end: width }[anchor];
   x = Math.max(before, Math.min(x + (mark.dx ?? 0), view.width - width + before));
   const transform = `translate(${x},${y - (mark.dy ?? 0)}) rotate(${mark.angle ?? 0})`;
-  return svg("text", { transform, "text-anchor": anchor, "font-weight": mark.bold && 600 }, words);
+  return svg("text", { transform, "text-anchor": anchor, "font-weight": mark.bold ? 600 : null }, words);
 }
 
 const PAINTERS = {

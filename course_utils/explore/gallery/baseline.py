@@ -31,7 +31,7 @@ def baseline(formula: str | None = None, data: pd.DataFrame | None = None) -> Ex
     decimals = decimals_for(y.std()) + 2
 
     # A long tail would squeeze the means together, and they are what matters here.
-    low, high = np.quantile(y, [0.02, 0.95])
+    low, high = np.quantile(y, [0.02, 0.95] if len(y) > 200 else [0, 1])
     across = axis(example.label(example.outcome), 0 if 0 < low < high / 4 else low, high, means)
     down, at = rows(example.label(name), levels), np.arange(len(levels))
     drawn = example.drawn()
@@ -39,7 +39,7 @@ def baseline(formula: str | None = None, data: pd.DataFrame | None = None) -> Ex
     cloud = marks.points(y[drawn], group[drawn] + jitter, colour=GREY, size=2, opacity=0.25)
     dots = marks.points(means, at, size=4, opacity=1, label="Group mean")
     outside = int(((y < across.low) | (y > across.high)).sum())
-    beyond = f"Beyond the axis, and counted in the means: {outside:,} rows. " if outside else ""
+    beyond = f"The means also count {outside:,} beyond the axis. " if outside else ""
 
     def draw(base: int) -> Frame:
         others = at != base

@@ -15,7 +15,7 @@ from course_utils.palette import BLUE, VERMILION
 MOST_POINTS = 250
 PIXELS = 400
 TURNS, TILTS = range(-180, 181, 2), range(-20, 91, 2)
-HEIGHT = 0.8  # of the box that holds the data, which runs from -1 to 1 on the floor
+HEIGHT = 1.1  # of the box that holds the data, which runs from -1 to 1 on the floor
 
 
 def _in_box(values: np.ndarray, along: Axis, half: float = 1) -> np.ndarray:

@@ -32,6 +32,7 @@ def run(options: argparse.Namespace) -> None:
     from course_utils.book.site import build_site
 
     out = options.out or Path("_build", "preview" if options.only else "book")
+    print("Building the book...", flush=True)
     home = build_site(read_contents(paths.BOOK_CONFIG, options.only), out)
     print(f"The book is at {home}")
     if _has_screen():

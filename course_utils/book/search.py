@@ -1,14 +1,15 @@
 """The text that the search page looks through, one entry for each section."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 
 from bs4 import BeautifulSoup, NavigableString, Tag
 
 HEADINGS = ("h1", "h2", "h3")
 BLOCKS = ("p", "li", "td", "th", "pre", "div")
-# Results must not give away an answer, or show TeX.
-UNSEARCHED = {"solution", "fold", "math", "output-widget"}
+# Results must not give away an answer.
+UNSEARCHED = {"solution", "fold", "output-widget"}
 
 
 def entries(page: BeautifulSoup, name: str) -> list[dict[str, str]]:
@@ -19,7 +20,7 @@ def entries(page: BeautifulSoup, name: str) -> list[dict[str, str]]:
             found.append(
                 {
                     "id": f"{name}.html{anchor}",
-                    "heading": heading.get_text(),
+                    "heading": re.sub(r"^(\w+ \d+) (?=[A-Z])", r"\1. ", heading.get_text()),
                     "text": " ".join("".join(_own_text(section)).split()),
                 }
             )
@@ -33,9 +34,20 @@ def _own_text(element: Tag) -> Iterator[str]:
         elif isinstance(child, Tag) and child.name not in HEADINGS:
             subsection = child.name == "section" and child.find(HEADINGS, recursive=False)
             classes = set(" ".join(child.get_attribute_list("class")).split())
-            if not subsection and not classes & UNSEARCHED:
+            if "math" in classes:
+                yield _formula(child.get_text()) if child.name == "span" else " "
+            elif not subsection and not classes & UNSEARCHED:
                 yield from _own_text(child)
                 yield " " * (child.name in BLOCKS)
+
+
+def _formula(tex: str) -> str:
+    r"""Enough of a short formula to read in an excerpt.
+
+    >>> _formula(r"\(R^2 + \beta_{1}\)")
+    'R² + beta1'
+    """
+    return re.sub(r"\\[(),]|\\(?:text|mathrm)|[\\{}_]", "", tex).replace("^2", "²")
 
 
 def script(sections: Iterable[dict[str, str]]) -> str:

@@ -40,3 +40,11 @@ def test_a_wrong_checksum_is_refused_and_nothing_is_kept(package):
     with pytest.raises(CourseError, match="does not match its checksum"):
         assets.fetch(replace(package, sha256="0" * 64))
     assert list(package.folder.parent.iterdir()) == []
+
+
+def test_a_first_build_with_no_network_says_what_it_needs(tmp_path, monkeypatch):
+    monkeypatch.setattr(paths, "cache", lambda name: tmp_path / name)
+    monkeypatch.setenv("npm_config_offline", "true")
+    monkeypatch.setenv("npm_config_cache", str(tmp_path / "empty"))
+    with pytest.raises(CourseError, match="needs a network connection"):
+        assets.install(tmp_path / "vendor")

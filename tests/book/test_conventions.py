@@ -42,7 +42,7 @@ def course(tmp_path_factory):
         "> A **Predict** quotation.",
         "% of people",
         new_markdown_cell("![pasted](attachment:p.png) ![saved](a%20b.png)", attachments=pasted),
-        new_code_cell("# Long set-up\nsize = 3", metadata={"tags": ["fold"]}),
+        new_code_cell("# Long set-up\nif True:\n\n    size = 3", metadata={"tags": ["fold"]}),
         new_code_cell("import course_utils as cu"),
         new_code_cell('# Self-check\ncu.ask("Two </script>?", answer=2, why="Hush.")'),
         new_code_cell(OUTPUTS, metadata={"tags": ["remove-input"]}),
@@ -81,7 +81,7 @@ def test_a_solution_folds_up_to_the_next_section_and_stays_out_of_search(course,
 
 def test_only_code_meant_for_the_reader_shows(article):
     code = [block.text.strip() for block in article.select(".highlight")]
-    assert code == ["size = 3", "import course_utils as cu", "size + 1"]
+    assert code == ["if True:\n\n    size = 3", "import course_utils as cu", "size + 1"]
     assert "Long set-up" in article.select_one("details.fold summary").text
     assert "workings" not in str(article)
     assert "Hush" not in article.text

@@ -34,6 +34,11 @@ def test_dragging_a_slider_moves_the_line(page, root, slider):
     expect(readout).to_have_text(said)
 
 
+def test_the_home_page_has_a_slider_on_its_first_screen(page, site):
+    page.goto(site + "index.html")
+    expect(page.locator(".noUi-handle").first).to_be_in_viewport(timeout=30_000)
+
+
 def test_search_leads_to_the_section(page, root):
     page.goto(root + "index.html")
     page.get_by_role("searchbox").fill("residual")

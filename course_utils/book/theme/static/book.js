@@ -27,7 +27,9 @@
     for (const link of links) link.classList.toggle("current", link === current);
   };
 
-  document.addEventListener("DOMContentLoaded", () => {
+  // Unlike DOMContentLoaded, this does not wait for the widgets' scripts.
+  document.addEventListener("readystatechange", () => {
+    if (document.readyState !== "interactive") return;
     applyTheme();
     document.getElementById("dark").addEventListener("click", () => {
       localStorage.setItem("theme", root.dataset.theme === "dark" ? "light" : "dark");

@@ -6,6 +6,7 @@
     fields: ["heading", "text"],
     storeFields: ["page", "heading", "text"],
     tokenize,
+    processTerm: (word) => word.normalize("NFKC").toLowerCase(), // R² is found by R2
     searchOptions: { boost: { heading: 3 }, combineWith: "AND", prefix: (word) => word.length > 2 },
   });
   index.addAll(SECTIONS);

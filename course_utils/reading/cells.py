@@ -18,6 +18,7 @@ from course_utils.errors import CourseError
 
 MAX_MEGABYTES = 250
 MAX_CELLS = 30_000_000
+ENCODINGS = ["utf-8", "windows-1252"]  # for a file with no byte-order mark
 SEPARATORS = ",;\t|"
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -53,7 +54,9 @@ def read_grid(
     content = path.read_bytes()
     if content.startswith(WORKBOOK_SIGNATURES):
         return _grid(path, *_workbook_cells(path, content, sheet), None)
-    decoded = UnicodeDammit(content or b" ", [encoding or "utf-8"], user_encodings=["windows-1252"])
+    decoded = UnicodeDammit(
+        content or b" ", [encoding] if encoding else [], user_encodings=ENCODINGS
+    )
     text = _tidy(decoded.unicode_markup or "")
     if re.match(r'\s*(%PDF|<[!?a-z][^>]*>\s*<|\[?\s*\{\s*")|[^\x01-\x08]{0,999}[\x01-\x08]', text):
         raise CourseError(f"{path.name} is not a CSV, TSV or Excel file. Save it as one of those.")

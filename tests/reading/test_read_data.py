@@ -63,6 +63,7 @@ def workbook(tmp_path):
         CLEAN.encode("cp1252"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.replace("é", "e\u0301"),
+        CLEAN.replace("é", "e\u0301").replace("ë", "e\u0308").encode("utf-16"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",,\r\n\r\n"),
         CLEAN.replace(",", " , "),

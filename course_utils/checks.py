@@ -128,7 +128,7 @@ def _read_numbers(answer: Any, question: _Question) -> list[float]:
         if item is not pd.NA and not isinstance(item, Real | Decimal):
             advice = " Type a number without quotes, commas or units." * isinstance(item, str)
             raise CheckFailed(f"This needs a number, but yours is {_describe(item)}.{advice}")
-        if item is pd.NA or not math.isfinite(item):
+        if item is pd.NA or not (isinstance(item, int) or math.isfinite(item)):
             raise CheckFailed(
                 f"Your answer holds {item}, which is no number. Look for missing values, "
                 "an empty selection or a division by zero."

@@ -13,6 +13,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbgrader import utils
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
 
 from course_utils.errors import CourseError
 from course_utils.teach.grading import recognition
@@ -55,9 +56,9 @@ class Master:
 
 
 class Assignment:
-    def __init__(self, name: str, course: CourseDirectory, book: Gradebook) -> None:
+    def __init__(self, name: str, course: CourseDirectory, config: Config, book: Gradebook) -> None:
         self.name, self.course, self.root = name, course, Path(course.root)
-        self.settings = Grading(config=course.config)
+        self.settings = Grading(config=config)
         self.source = self.folder(course.source_directory, ".")
         release = self.folder(course.release_directory, ".")
         self.files = self.files_under(self.source, notebooks=False, links=True)

@@ -12,7 +12,9 @@ import filelock
 import psutil
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import OperationalError
 from tqdm import tqdm
+from traitlets.config import Config
 
 from course_utils.errors import CourseError
 from course_utils.teach.grading import feedback, settings, status
@@ -45,7 +47,7 @@ def grade(
     config, course = settings.load(root)
     if unconfined:
         config.Grading.unconfined = True
-    with opened(course, assignment) as records:
+    with opened(course, config, assignment) as records:
         everybody = handed_in(records.assignment)
         if unknown := sorted(set(students) - set(everybody)):
             raise CourseError(f"Nothing has been collected for {assignment} from {unknown[0]}.")
@@ -53,19 +55,44 @@ def grade(
         return grade_students(records, chosen, force=force, jobs=jobs)
 
 
+def outdated(root: Path, name: str) -> set[str]:
+    """Students whose work, or whose assignment, has changed since they were graded."""
+    config, course = settings.load(root)
+    if not (statuses := status.read_all(root, name)):
+        return set()
+    with Gradebook(course.db_url, course.course_id) as book:
+        assignment = Assignment(name, course, config, book)
+    return {
+        student
+        for student, known in statuses.items()
+        if known.fingerprint and known.fingerprint != _work(assignment, student)[1]
+    }
+
+
 @contextmanager
-def opened(course: CourseDirectory, assignment: str) -> Iterator[Records]:
-    """An assignment's records, which no other run may touch meanwhile."""
-    lock = filelock.FileLock(Path(course.root, "grading", ".lock"), timeout=0)
+def locked(root: Path) -> Iterator[None]:
+    """Keep other commands from changing a class meanwhile."""
+    lock = filelock.FileLock(root / "grading" / ".lock", timeout=0)
     try:
         lock.acquire()
     except filelock.Timeout:
-        raise CourseError("This class is being graded already. Wait for that to finish.") from None
+        raise CourseError("Another command is changing this class. Wait for it.") from None
     try:
-        with Gradebook(course.db_url, course.course_id) as book:
-            yield Records(Assignment(assignment, course, book), book)
+        yield
     finally:
         lock.release()
+
+
+@contextmanager
+def opened(course: CourseDirectory, config: Config, assignment: str) -> Iterator[Records]:
+    try:
+        with locked(Path(course.root)), Gradebook(course.db_url, course.course_id) as book:
+            yield Records(Assignment(assignment, course, config, book), book)
+    except OperationalError as error:
+        raise CourseError(
+            f"The gradebook can't be used ({error.orig}). What was graded is kept. "
+            "Close any other program that has it open, and grade again."
+        ) from error
 
 
 def handed_in(assignment: Assignment) -> list[str]:
@@ -81,13 +108,7 @@ def grade_students(
     assignment = records.assignment
     due = {}
     for student in students:
-        files = assignment.files_under(
-            assignment.folder(assignment.course.submitted_directory, student)
-        )
-        try:
-            fingerprint = digest(assignment.fingerprint, files.items())
-        except OSError:
-            fingerprint = ""  # grading will meet the same fault, and record it
+        files, fingerprint = _work(assignment, student)
         if force or not _is_current(records, student, fingerprint):
             due[student] = files, fingerprint
     if due:
@@ -96,6 +117,17 @@ def grade_students(
     for student in unchanged:
         feedback.refresh(records, student)
     return Summary(list(due), unchanged, status.read_all(assignment.root, assignment.name))
+
+
+def _work(assignment: Assignment, student: str) -> tuple[dict[Path, Path], str]:
+    """A student's files, and a fingerprint of them and the assignment."""
+    files = assignment.files_under(
+        assignment.folder(assignment.course.submitted_directory, student)
+    )
+    try:
+        return files, digest(assignment.fingerprint, files.items())
+    except OSError:
+        return files, ""  # grading will meet the same fault, and record it
 
 
 def _is_current(records: Records, student: str, fingerprint: str) -> bool:
@@ -139,14 +171,13 @@ def _run(records: Records, due: dict[str, tuple[dict[Path, Path], str]], jobs: i
 
 def _record(records: Records, student: str, finished: Future[Marked], fingerprint: str) -> None:
     try:
-        marked = finished.result()
-    except CourseError:
+        records.save(student, finished.result(), fingerprint)
+    except (CourseError, OperationalError):  # no kernels, or no gradebook: nobody can be graded
         raise
     except Ungradable as fault:
         records.fail(student, fault, fingerprint)
     except Exception as error:  # one student never stops another
+        records.book.db.rollback()
         failure = Ungradable("error", f"Grading failed with {type(error).__name__}: {error}")
         records.fail(student, failure, fingerprint)
-    else:
-        records.save(student, marked, fingerprint)
     feedback.refresh(records, student)

@@ -30,7 +30,7 @@ ALLOWED_CALLS = """
     getpid getppid gettid getuid geteuid getgid getegid getgroups getrlimit exit exit_group
 """.split()  # noqa: SIM905
 # Landlock does not cover these, and copying a file calls them: they succeed, and do nothing.
-IGNORED_CALLS = ("chmod", "fchmod", "fchmodat", "utimensat")
+IGNORED_CALLS = ("chmod", "fchmod", "fchmodat", "utimensat", "listxattr")
 
 SYSTEM_FILES = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib"),
@@ -138,7 +138,7 @@ def _restrict_calls() -> None:
     for call in IGNORED_CALLS:
         add(call, action=fail | 0)
     # Threads, but no processes. clone3 hides its flags; told that it is missing, libc uses clone.
-    add("clone", (0, 0x10000, 0x10000))
+    add("clone", (0, 0x10400, 0x10400))  # CLONE_THREAD and CLONE_FILES
     add("clone3", action=fail | errno.ENOSYS)
     for call in ("kill", "tgkill"):
         add(call, (0, everything, os.getpid()))

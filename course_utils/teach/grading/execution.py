@@ -5,6 +5,8 @@ sees. The second has the hidden tests too, and supplies only each test's result.
 student's code learns of a hidden test, it has nowhere to print it.
 """
 
+import math
+import re
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
@@ -89,6 +91,7 @@ class _Watch:
         self.settings = kernels.settings
         self.most_memory = kernel.process.memory_info().rss + self.settings.memory_mb * MB
         self.most_disk = scratch.size(folder) + self.settings.disk_mb * MB
+        self.next_search = time.monotonic() + 5 * GLANCE
         self.too_much_memory = f"it needed more than {self.settings.memory_mb} MB of memory"
 
     def run(self, step: Step, *, scoring: bool) -> Message | None:
@@ -133,18 +136,26 @@ class _Watch:
             raise Ungradable("too-slow", f"The notebook was still running after {most:g} seconds.")
         if self.kernel.tasks() > MOST_TASKS:
             raise _Overstepped(f"it started more than {MOST_TASKS} threads or processes")
-        if self.kernel.process.memory_info().rss > self.most_memory:
+        if not (memory := self.kernel.process.memory_info().rss):
+            raise Died  # its main thread has gone, and with it our view of its files
+        if memory > self.most_memory:
             raise _Overstepped(self.too_much_memory)
-        if scratch.size(self.folder) + self._deleted_but_open() > self.most_disk:
+        if scratch.size(self.folder) + self._deleted_but_held() > self.most_disk:
             raise _Overstepped(
                 f"it wrote more than {self.settings.disk_mb} MB, or {scratch.MOST_FILES} files"
             )
 
-    def _deleted_but_open(self) -> int:
-        total = 0
+    def _deleted_but_held(self) -> float:
+        """The bytes in files that have no name, yet still fill the disk."""
+        total, about = 0, f"/proc/{self.kernel.process.pid}"
         with suppress(OSError):  # only Linux lists them
-            for handle in Path(f"/proc/{self.kernel.process.pid}/fd").iterdir():
+            for handle in Path(about, "fd").iterdir():
                 with suppress(OSError):
                     facts = handle.stat()
                     total += 0 if facts.st_nlink else facts.st_size
+            if time.monotonic() > self.next_search:  # slow to read, so not done at every look
+                self.next_search = time.monotonic() + 5 * GLANCE
+                mapped = rb"%b/.* \(deleted\)\n" % self.folder.name.encode()
+                if re.search(mapped, Path(about, "maps").read_bytes()):
+                    return math.inf  # the size of a file held this way can't be seen
         return total

@@ -92,10 +92,15 @@ def _render(source: str) -> str:
 
 def markdown(source: str, pictures: dict[str, str] | None = None) -> str:
     """`pictures` maps an image's address in the text to the image, as a data: address."""
+    unused = dict(pictures or {})
+
+    def set_aside(pasted: re.Match[str]) -> str:
+        unused[f"pasted-{pasted.start()}"] = pasted[0]
+        return f"pasted-{pasted.start()}"
+
+    source = PICTURE.sub(set_aside, source)
     page = _render(source) if len(source) <= LONGEST_MARKDOWN else _as_typed(source)
-    for address, picture in (pictures or {}).items():
-        page = page.replace(f'src="{escape(address)}"', f'src="{escape(picture)}"', 1)
-    return html(page)
+    return html(re.sub(r'src="([^"]*)"', lambda at: f'src="{escape(unused.pop(at[1], ""))}"', page))
 
 
 def bundle(data: dict[str, Any], most_text: int) -> dict[str, str]:

@@ -21,6 +21,7 @@ from typing import Any
 import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
+from jupyter_core.utils import ensure_event_loop
 
 from course_utils import paths
 from course_utils.errors import CourseError
@@ -177,6 +178,7 @@ class OrdinaryKernel(Kernel):
     def close(self) -> None:
         self.client.stop_channels()
         self.manager.shutdown_kernel(now=True)
+        ensure_event_loop().close()  # the one that jupyter_client made for this thread
 
 
 class Kernels:

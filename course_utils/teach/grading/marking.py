@@ -87,7 +87,9 @@ def _working_files(theirs: dict[Path, Path], ours: dict[Path, Path]) -> dict[Pat
     return {
         place: path
         for place, path in theirs.items()
-        if not _is_notebook(place) and place not in taken and not ours.keys() & set(place.parents)
+        if not any(map(_is_notebook, (place, *place.parents)))
+        and place not in taken
+        and not ours.keys() & set(place.parents)
     } | ours
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from course_utils.teach.grading import inert
 
-MOST_CELLS = 2000
+MOST_CELLS, MOST_MB = 2000, 20
 ENOUGH_TEXT = 0.3  # of a released notebook's, for a file to count as that notebook
 
 
@@ -31,15 +31,16 @@ class Cell:
 def read_cells(data: bytes) -> list[Cell]:
     try:
         cells = json.loads(data)["cells"]
-        if len(cells) <= MOST_CELLS:
-            return [_cell(cell) for cell in cells]
+        cells = [_cell(cell) for cell in cells[: MOST_CELLS + 1]]
     except (ValueError, RecursionError):
         raise Unreadable(
             "is damaged, or is not a notebook" if data.strip() else "is an empty file"
         ) from None
     except (KeyError, TypeError, AttributeError):
         raise Unreadable("does not hold a notebook's cells") from None
-    raise Unreadable(f"has more than {MOST_CELLS} cells")
+    if len(cells) > MOST_CELLS or sum(len(cell.source) for cell in cells) > MOST_MB << 20:
+        raise Unreadable(f"has more than {MOST_CELLS} cells, or {MOST_MB} MB typed into them")
+    return cells
 
 
 def _part(parent: dict[str, Any], name: str) -> dict[str, Any]:

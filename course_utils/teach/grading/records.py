@@ -105,7 +105,7 @@ class Records:
         for notebook in list(submission.notebooks):
             if submission.total_seconds_late or notebook.late_submission_penalty is not None:
                 about = {"student": student, "notebook": notebook.name, "db_url": course.db_url}
-                penalties = AssignLatePenalties(config=course.config, log=QUIET)
+                penalties = AssignLatePenalties(config=self.assignment.settings.config, log=QUIET)
                 penalties.preprocess(
                     new_notebook(), {"nbgrader": {"assignment": self.assignment.name, **about}}
                 )

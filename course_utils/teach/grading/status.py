@@ -53,15 +53,15 @@ def read(root: Path, assignment: str, student: str) -> Status | None:
         return None
     try:
         fields = json.loads(path.read_bytes())
-        if (found := fields.pop("format")) != FORMAT:
-            raise CourseError(
-                f"{path} is in format {found}, and this version of the course reads format "
-                f"{FORMAT}. Use the version that wrote it, or delete it and grade again."
-            )
-        fields["misconceptions"] = [Misconception(**each) for each in fields["misconceptions"]]
-        return Status(**fields)
+        if (found := fields.pop("format")) == FORMAT:
+            fields["misconceptions"] = [Misconception(**each) for each in fields["misconceptions"]]
+            return Status(**fields)
     except (ValueError, KeyError, TypeError, AttributeError):
         return Status("interrupted", "The record of its grading is damaged. Grade again.")
+    raise CourseError(
+        f"{path} is in format {found}, and this version of the course reads format {FORMAT}. "
+        "Use the version that wrote it, or delete it and grade again."
+    )
 
 
 def read_all(root: Path, assignment: str) -> dict[str, Status]:

@@ -22,28 +22,21 @@ class _TakeOver(Exporter):
         self.converter = parent
         parent.convert_notebooks = self.convert_all
 
-    def convert(self, records: Records, students: list[str]) -> None:
+    def convert(self, records: Records, students: list[str]) -> list[str]:
+        """Do the work, and return what went wrong."""
         raise NotImplementedError
 
     def convert_all(self) -> None:
         course = self.converter.coursedir
-        course.update_config(self.converter.config)
-        released = sorted(
-            path.name for path in Path(course.root, course.release_directory).glob("*/")
-        )
-        asked = [name for name in released if fnmatchcase(name, course.assignment_id)]
+        released = sorted(Path(course.root, course.release_directory).glob("*/"))
+        asked = [path.name for path in released if fnmatchcase(path.name, course.assignment_id)]
         problems = []
         try:
             for name in asked or [course.assignment_id]:
-                with batch.opened(course, name) as records:
+                with batch.opened(course, self.converter.config, name) as records:
                     everybody = batch.handed_in(records.assignment)
                     students = [each for each in everybody if fnmatchcase(each, course.student_id)]
-                    self.convert(records, students)
-                    for student in students:
-                        known = records.status(student)
-                        if known is None or not known.scored:
-                            why = known.detail if known else "It has not been graded."
-                            problems.append(f"{student} has no score for {name}. {why}")
+                    problems += self.convert(records, students)
         except CourseError as error:
             problems.append(str(error))
         for problem in problems:
@@ -53,15 +46,21 @@ class _TakeOver(Exporter):
 
 
 class Grader(_TakeOver):
-    def convert(self, records: Records, students: list[str]) -> None:
+    def convert(self, records: Records, students: list[str]) -> list[str]:
         summary = batch.grade_students(records, students, force=self.converter.force)
         self.converter.log.info(
             "Graded %d; %d unchanged.", len(summary.graded), len(summary.unchanged)
         )
+        return [
+            f"{student} has no score for {records.assignment.name}. {known.detail}"
+            for student, known in summary.statuses.items()
+            if student in students and not known.scored
+        ]
 
 
 class FeedbackWriter(_TakeOver):
-    def convert(self, records: Records, students: list[str]) -> None:
+    def convert(self, records: Records, students: list[str]) -> list[str]:
         for student in students:
             feedback.refresh(records, student)
-        self.converter.log.info("The feedback is up to date.")
+        self.converter.log.info("The feedback on all that has been graded is up to date.")
+        return []

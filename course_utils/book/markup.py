@@ -11,6 +11,7 @@ CALLOUTS = {
     "Careful": "careful",
     "Optional": "optional",
 }
+MOST_WORDS_ON_ONE_LINE = 5  # in a table's cell
 SPECIAL_SECTIONS = {"Take-aways": "takeaways", "New terms": "terms"}
 
 
@@ -68,6 +69,9 @@ def _wrap_tables(page: BeautifulSoup) -> None:
     for table in page.find_all("table"):
         table.attrs.pop("border", None)
         table.wrap(page.new_tag("div", attrs={"class": "table-scroll"}))
+        for cell in table.find_all("td"):
+            if len(cell.get_text().split()) > MOST_WORDS_ON_ONE_LINE:
+                cell["data-wraps"] = ""
     # pandas puts a style sheet before each table, which would undo the book's.
     for style in page.select(".output style[scoped]"):
         style.decompose()

@@ -66,7 +66,7 @@ def serious_violations(page, rules=None):
 
 
 def sideways_scroll(page):
-    return page.evaluate("document.body.scrollWidth - document.documentElement.clientWidth")
+    return page.locator("html").evaluate("(root) => root.scrollWidth - root.clientWidth")
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

@@ -49,6 +49,12 @@ def test_page_is_complete_light_accessible_and_fits_a_phone(page, book, site, ad
     assert not faults, "\n".join(faults)
 
 
+def test_the_checks_notice_a_bad_page(phone):
+    phone.set_content('<meta name="viewport" content="width=375"><p style="width: 900px">Wide')
+    assert any(fault.startswith("document-title") for fault in serious_violations(phone))
+    assert sideways_scroll(phone) > 0
+
+
 def test_the_second_lesson_is_light_even_if_it_is_the_first_with_maths(page, book, site):
     lessons = [address for address in PAGES.values() if address[0].isdigit()]
     if len(lessons) < 2:

@@ -1,0 +1,170 @@
+"""Sorting a download's files by who sent them, and a student's files into attempts."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from course_utils.errors import CourseError
+from course_utils.teach import lms
+from course_utils.teach.archives import MAX_SUBMISSION, Download, Item, Unopenable
+from course_utils.teach.grading import recognition
+from course_utils.teach.lms import Directory, Label, Sender
+from course_utils.teach.names import safe_file_name
+
+TIMESTAMP = "timestamp.txt"  # where nbgrader looks for the time of submission
+
+
+@dataclass
+class File:
+    label: Label
+    modified: float
+    content: bytes
+
+    @property
+    def is_notebook(self) -> bool:
+        return ".ipynb" in self.label.parts[-1].lower()  # a browser may add .json or .txt
+
+
+@dataclass
+class Bundle:
+    """Everything under one sender's name."""
+
+    sender: Sender
+    items: list[tuple[Label, Item]] = field(default_factory=list)
+
+
+def sort_files(download: Download, directory: Directory, *, one_student: bool) -> list[Bundle]:
+    bundles: dict[Sender, Bundle] = {}
+    for label, item in _labelled(download, download.items, directory, one_student):
+        named = replace(label, source="/".join(item.parts))
+        if label.sender.system:  # an LMS dates each file by the download
+            item = replace(item, modified=0)
+        bundles.setdefault(label.sender, Bundle(label.sender)).items.append((named, item))
+    if not bundles:
+        raise CourseError(f"{download.path} holds no files.")
+    return list(bundles.values())
+
+
+def _labelled(
+    download: Download, items: list[Item], directory: Directory, one_student: bool
+) -> Iterator[tuple[Label, Item]]:
+    notebooks = Counter(i.parts[:-1] for i in items if i.is_zip or i.parts[-1].endswith(".ipynb"))
+    for item in items:
+        label = lms.read_label(item.parts)
+        if one_student:
+            yield label or Label(Sender("", download.path.name), item.parts), item
+            continue
+        label = label or _personal_label(item.parts, directory)
+        if label is None and item.is_zip:
+            try:
+                members = download.unpack(item, whole_class=True)
+            except Unopenable as error:
+                if download.path.is_file() and not item.depth:
+                    raise CourseError(f"{download.path} {error}. Download it again.") from None
+            else:
+                outer = item.parts if item.depth or download.path.is_dir() else ()
+                inner = [replace(member, parts=outer + member.parts) for member in members]
+                yield from _labelled(download, inner, directory, one_student)
+                continue
+        # Strays in a folder with one notebook belong together. Loose ones don't.
+        folder = item.parts[:-1]
+        stray = "/".join(folder if folder and notebooks[folder] == 1 else item.parts)
+        yield label or Label(Sender("", stray), item.parts[-1:]), item
+
+
+def _personal_label(parts: tuple[str, ...], directory: Directory) -> Label | None:
+    for index, part in enumerate(parts):
+        if len(found := directory.by_file_name(part)) == 1:
+            return Label(Sender("", found[0].id), parts[index + 1 :] or (part,))
+    return None
+
+
+def read_files(download: Download, bundle: Bundle) -> tuple[list[File], list[str]]:
+    """A bundle's files, with its zips opened, and a sentence for each that could not be had."""
+    files: list[File] = []
+    notes = []
+    waiting = sorted(bundle.items, key=lambda pair: -pair[1].size)
+    while waiting:
+        label, item = waiting.pop()
+        if item.is_zip:
+            try:
+                members = download.unpack(item)
+            except Unopenable as error:
+                notes.append(f"{label.parts[-1]} {error}.")
+            else:
+                for each in reversed(members):
+                    source = "/".join((label.source, *each.parts))
+                    waiting.append((replace(label, parts=each.parts, source=source), each))
+                continue
+        try:
+            content = download.read(item, MAX_SUBMISSION - sum(len(f.content) for f in files))
+        except Unopenable as error:
+            notes.append(f"{label.parts[-1]} {error}, so it was not copied.")
+            continue
+        parts = tuple(map(safe_file_name, label.parts))
+        # Only a folder of the instructor's own can say when work came in.
+        if parts[-1].casefold() == TIMESTAMP and (label.sender.system or item.depth):
+            parts = (*parts[:-1], f"student's {TIMESTAMP}")
+        files.append(File(replace(label, parts=parts), item.modified, content))
+    return files, notes
+
+
+class Released:
+    """An assignment's notebooks, as the students got them."""
+
+    def __init__(self, folder: Path) -> None:
+        self.assignment = folder.name
+        self.untouched = {path.stem: path.read_bytes() for path in folder.glob("*.ipynb")}
+        self.originals = recognition.released(folder.parent)
+
+    def split_attempts(self, files: list[File]) -> list[list[File]]:
+        """Two copies of one notebook are two attempts. The latest comes last."""
+        copies: dict[str | None, list[File]] = {}
+        for file in files:
+            copies.setdefault(self._which_notebook(file), []).append(file)
+        shared = copies.pop(None, [])
+        newest = max((file.modified for file in files), default=0)
+
+        def recency(file: File) -> tuple[bool, int, float, int]:
+            number = re.search(r"(?:\(|-|Copy|_v?)(\d{1,2})\)?\.ipynb$", file.label.parts[-1])
+            # Files copied together differ by moments, which say nothing about the work.
+            modified = newest if newest - file.modified < 120 else file.modified
+            is_worked = file.content not in self.untouched.values()
+            return is_worked, file.label.order, modified, int(number[1]) if number else 0
+
+        ranked = [sorted(group, key=recency) for group in copies.values()]
+        earlier = [[*shared, file] for group in ranked for file in group[:-1]]
+        return [*earlier, shared + [group[-1] for group in ranked]]
+
+    def _which_notebook(self, file: File) -> str | None:
+        if not file.is_notebook:
+            return None
+        try:
+            cells = recognition.read_cells(file.content)
+        except recognition.Unreadable:
+            return next(iter(self.untouched)) if len(self.untouched) == 1 else None
+        found = recognition.best_match(cells, self.originals, prefer=self.assignment)
+        return found[1] if found and found[0] == self.assignment else None
+
+
+def lay_out(files: Iterable[File]) -> dict[str, bytes]:
+    """Paths for an attempt's files, with its notebook at the top and no two alike."""
+    files = list(files)
+    notebooks = [f.label.parts[:-1] for f in files if f.is_notebook]
+    top = min(notebooks, key=len, default=())
+    paths = [
+        parts[len(top) :] if parts[: len(top)] == top and parts != top else parts
+        for parts in (file.label.parts for file in files)
+    ]
+    # A file can't share its name with a folder, or with another file on a disk that ignores case.
+    taken = Counter("/".join(p[:n]).casefold() for p in paths for n in range(1, len(p)))
+    laid_out = {}
+    for parts, file in zip(paths, files, strict=True):
+        name = "/".join(parts)
+        while taken[name.casefold()]:
+            name = "/".join((*parts[:-1], f"{len(taken)}-{name.rpartition('/')[2][-200:]}"))
+        taken[name.casefold()] += 1
+        laid_out[name] = file.content
+    return laid_out

@@ -1,0 +1,156 @@
+"""Reading a roster as Canvas, Moodle, Blackboard or a person writes it."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from course_utils.errors import CourseError
+from course_utils.reading.cells import read_grid
+from course_utils.reading.layout import TOP, find_table
+from course_utils.reading.spellings import is_missing
+from course_utils.teach.names import safe_id, words
+
+# What each column may be called, once case, spaces and punctuation are gone.
+HEADINGS = {
+    "id": "studentid id idnumber studentnumber studentno sid userid matrikelnummer",
+    "login": "sisloginid username loginid login netid user",
+    "sis": "sisuserid",
+    "email": "email emailaddress mail studentemail emailadresse",
+    "participant": "identifier",
+    "first": "firstname first givenname forename vorname prenom nombre",
+    "last": "lastname last surname familyname nachname nom apellidos",
+    "name": "student name fullname studentname",
+    "section": "section",
+    "integration": "integrationid",
+    "handed_in": "lastmodifiedsubmission",
+}
+ROLES = {heading: role for role, headings in HEADINGS.items() for heading in headings.split()}
+
+
+@dataclass
+class Student:
+    id: str
+    first: str = ""
+    last: str = ""
+    ids: dict[str, str] = field(default_factory=dict)  # by role, with "canvas" for Canvas's own
+    columns: dict[str, str] = field(default_factory=dict)  # as the roster has them, for importing
+    listed: bool = True  # on the latest roster
+
+    @property
+    def name(self) -> str:
+        return f"{self.first} {self.last}".strip()
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})" if self.name else self.id
+
+
+@dataclass
+class Roster:
+    students: list[Student]
+    notes: list[str]
+    handed_in: dict[str, str]  # by student, from a Moodle grading worksheet
+
+
+def read_roster(path: Path, id_column: str | None = None) -> Roster:
+    """The students in a file. Every row is a student, is reported, or stops the reading."""
+    grid = read_grid(path)
+    wanted = _heading(id_column or "")
+    known = [
+        len({_heading(cell) for cell in row} & ({wanted, *ROLES} - {""}))
+        for row in grid.cells[:TOP]
+    ]
+    if not any(known):
+        raise CourseError(
+            f"{path.name} has no column that names or identifies students: it starts with "
+            f"{list(grid.cells[0][:6])}. Give it a first line such as id,first_name,last_name,email"
+            ", or name the column of IDs with --id-column."
+        )
+    table = find_table(grid, int(grid.lines[known.index(max(known))]))
+    columns = _find_columns(table.names, id_column)
+    sources = _id_sources(columns)
+    origin = repr(columns[sources[0]]) if sources else "their names"
+    roster = Roster([], [f"Students' IDs come from {origin}.", *table.notes], {})
+    seen: dict[str, tuple[int, Student]] = {}
+    for line, cells in zip(table.lines, table.cells, strict=True):
+        by_name = dict(zip(table.names, cells, strict=True))
+        row = {role: " ".join(by_name[name].split()) for role, name in columns.items()}
+        if row.get("name") == "Points Possible" or not any(map(words, row.values())):
+            continue
+        student = _student(row, sources, f"Line {line} of {path.name}")
+        student.columns = {n: row[role] for role, n in columns.items() if role != "handed_in"}
+        if _is_test_student(student):
+            roster.notes.append(f"Left out the test student on line {line}.")
+            continue
+        earlier, twin = seen.setdefault(student.id.casefold(), (line, student))
+        if twin is student:
+            roster.students.append(student)
+            roster.handed_in[student.id] = row.get("handed_in", "")
+        elif not sources or (twin.name, twin.ids) != (student.name, student.ids):
+            raise CourseError(
+                f"Lines {earlier} and {line} of {path.name} both have the ID {student.id!r}. "
+                "Give each student an ID of their own, or choose a column with --id-column."
+            )
+    if not roster.students:
+        raise CourseError(f"{path.name} lists no students.")
+    return roster
+
+
+def _heading(cell: str) -> str:
+    return "".join(words(cell))
+
+
+def _find_columns(names: list[str], id_column: str | None) -> dict[str, str]:
+    """The column that plays each role, in the file's order."""
+    columns: dict[str, str] = {}
+    headings = [_heading(name) for name in names]
+    for name, heading in zip(names, headings, strict=True):
+        role = ROLES.get(heading)
+        if heading == "id" and "student" in headings and {"section", "sisloginid"} & set(headings):
+            role = "canvas"
+        if role:
+            columns.setdefault(role, name)
+    if id_column:
+        if _heading(id_column) not in headings:
+            raise CourseError(f"The roster has no column {id_column!r}. It has {names[:12]}.")
+        columns["chosen"] = names[headings.index(_heading(id_column))]
+    return columns
+
+
+def _id_sources(columns: dict[str, str]) -> list[str]:
+    """Where to take a student's ID from, best first. A login is what the exchange goes by."""
+    order = ["chosen", "id", "login", "sis", "canvas", "email", "participant"]
+    blackboard = _heading(columns.get("id", "")) == "studentid" and "last" in columns
+    if blackboard or _heading(columns.get("id", "")) == "idnumber":
+        order.insert(1, "login")
+    return [role for role in order if role in columns]
+
+
+def _student(row: dict[str, str], sources: list[str], where: str) -> Student:
+    first, last = row.get("first", ""), row.get("last", "")
+    if not last and "," in row.get("name", ""):
+        last, first = (part.strip() for part in row["name"].split(",", 1))
+    elif not (first and last) and row.get("name"):
+        first, last = (first, row["name"]) if first else row["name"].rpartition(" ")[::2]
+    ids = {
+        role: re.sub(r"^(\d+)\.0+$", r"\1", row[role])
+        for role in sources
+        if not is_missing(row[role]) or row[role].isalpha()
+    }
+    if "participant" in ids:
+        ids["participant"] = re.sub(r"^\D+(?=\d+$)", "", ids["participant"])
+    for value in ids.values():
+        if re.fullmatch(r"\d(\.\d+)?E\+\d+|\d\.\d+E\d+|\d{1,3}([,. ]\d{3})+", value, re.I):
+            raise CourseError(
+                f"{where} has the ID {value!r}, which a spreadsheet has rewritten as a number. "
+                "Download the roster again, and use it without saving it from Excel."
+            )
+    given = next(iter(ids.values()), "") if sources else ".".join(words(f"{first} {last}"))
+    if not given:
+        raise CourseError(f"{where} has no ID for {f'{first} {last}'.strip()!r}. Add one.")
+    return Student(safe_id(given), first, last, ids)
+
+
+def _is_test_student(student: Student) -> bool:
+    """Canvas's Student View and Blackboard's Student Preview each add one."""
+    canvas = student.name == "Test Student" and "canvas" in student.ids and "sis" not in student.ids
+    return canvas or student.ids.get("login", "").endswith("_previewuser")

@@ -1,0 +1,99 @@
+import zipfile
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import nbformat
+import pytest
+from nbformat.v4 import new_output
+
+from course_utils.errors import CourseError
+from course_utils.teach import times
+from tests.grading.classes import find, heights, question
+
+NEW_YORK = ZoneInfo("America/New_York")
+
+
+def edit(school, notebook, *options):
+    nbformat.write(notebook, school.source / "hw1.ipynb")
+    return school.teach("release", "hw1", *options)
+
+
+def test_the_zip_gives_nothing_away(school):
+    notebook = heights()
+    find(notebook, "slope").outputs = [new_output("stream", text="SECRET")]
+    find(notebook, "slope").metadata.alt = "SECRET"
+    find(notebook, "words").attachments = {"answer.png": {"image/png": "SECRET"}}
+    notebook.metadata.widgets = {"state": "SECRET"}
+    for name in (".ipynb_checkpoints/hw1-checkpoint.ipynb", "rubric.md", "hw1.html"):
+        school.file(school.source / name, "SECRET")
+    school.file(school.source / "hw1.py", "### BEGIN SOLUTION\nSECRET")
+    school.file(school.source / "data/heights.csv", "x\n1\n")
+    assert "rubric.md" in edit(school, notebook)
+    with zipfile.ZipFile(school.root / "release/hw1.zip") as archive:
+        assert archive.namelist() == ["hw1/data/heights.csv", "hw1/hw1.ipynb"]
+        released = archive.read("hw1/hw1.ipynb")
+    assert b"SECRET" not in released
+    assert released == (school.root / "release/hw1/hw1.ipynb").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("cell", "old", "new", "message"),
+    [
+        ("slope-test", "BEGIN HIDDEN TESTS", "BEGIN HIDDEN TEST", "Cell 5"),
+        ("slope-test", "### BEGIN HIDDEN TESTS", "", "Cell 5"),
+        ("slope-test", "HIDDEN TESTS", "hidden tests", "Cell 5"),
+        ("setup", "import", "### BEGIN SOLUTION\n### END SOLUTION\nimport", "non-solution cell"),
+    ],
+)
+def test_a_slip_in_the_source_leaves_the_old_release(school, cell, old, new, message):
+    notebook, before = heights(), school.blank()
+    find(notebook, cell).source = find(notebook, cell).source.replace(old, new)
+    with pytest.raises(SystemExit, match=message):
+        edit(school, notebook)
+    assert school.blank() == before
+
+
+def test_questions_can_change_after_marking(school):
+    school.collect({"alee.ipynb": school.work("Taller.")})
+    school.teach("grade", "hw1")
+    school.mark_by_hand("alee", 2.5)
+    notebook = heights()
+    notebook.cells[5:8] = question("extra", "## Extra", "extra = 4", "", "assert extra == 4", 4)
+    assert "9 points, due Friday 5 February 2027, 17:00 EST" in edit(school, notebook)
+    assert school.export("score", "status")["alee"] == ("", "changed since grading")
+    school.teach("grade", "hw1")
+    assert school.export("score", "max_score", "status")["alee"] == ("4.5", "9", "graded")
+
+    del notebook.cells[-1]
+    with pytest.raises(SystemExit, match=r"marked or commented on words.*--force"):
+        edit(school, notebook)
+    with school.book() as book:
+        assert book.find_submission("hw1", "alee").score == 4.5
+    nbformat.write(heights(), school.source / "part2.ipynb")
+    assert "12 points" in edit(school, notebook, "--force")
+    (school.source / "part2.ipynb").unlink()
+    assert "6 points" in edit(school, notebook)
+
+
+@pytest.mark.parametrize(
+    ("typed", "utc"),
+    [
+        ("2027-02-05 17:00", "2027-02-05 22:00"),
+        ("2027-07-05 17:00", "2027-07-05 21:00"),
+        ("2027-02-05", "2027-02-06 04:59:59"),
+        ("2027-02-05 17:00 Asia/Kolkata", "2027-02-05 11:30"),
+        ("2027-02-05 17:00:00 UTC", "2027-02-05 17:00"),
+        ("2027-02-05T17:00+01:00", "2027-02-05 16:00"),
+    ],
+)
+def test_due_dates(typed, utc):
+    assert times.read_typed(typed, NEW_YORK) == datetime.fromisoformat(utc)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["02/05/2027", "Friday", "2027-03-14 02:30", "2027-11-07 01:30", "2027-02-05 17:00 CST"],
+)
+def test_doubtful_due_dates(typed):
+    with pytest.raises(CourseError):
+        times.read_typed(typed, NEW_YORK)

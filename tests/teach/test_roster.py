@@ -1,0 +1,94 @@
+import pytest
+
+from course_utils import paths
+from course_utils.cli import main
+from course_utils.errors import CourseError
+from course_utils.teach.roster import read_roster
+from tests.teach.school import BLACKBOARD, CANVAS, MOODLE, PLAIN, WORKSHEET, as_bytes
+
+EVERYBODY = ["Ann Lee (alee)", "José Núñez (jnunez)", "Alex Kim (akim1)", "Alex Kim (akim2)"]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        (tmp_path / "roster.xls").write_bytes(as_bytes(content))
+        return read_roster(tmp_path / "roster.xls", **options).students
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        PLAIN,
+        CANVAS,
+        MOODLE,
+        BLACKBOARD,
+        ("Statistics 101\n\n" + PLAIN.replace(",", ";")).encode("cp1252"),
+        PLAIN + PLAIN.splitlines()[1],
+    ],
+    ids=["plain", "canvas", "moodle", "blackboard", "european", "in two sections"],
+)
+def test_every_export_gives_the_same_class(read, content):
+    assert list(map(str, read(content))) == EVERYBODY
+
+
+def test_ids_stay_as_typed(read):
+    assert [each.id for each in read(CANVAS, id_column="sis user id")][:2] == ["0070001", "0070002"]
+    assert [each.id for each in read("id\nNA\n007\n12.0\n")] == ["NA", "007", "12"]
+
+
+def test_any_id_makes_a_safe_folder_of_its_own(read):
+    ids = [each.id for each in read("id\n../x\nx\nx/\nCON\nx*\n-rf\n=1+1\n李\n李明\n")]
+    assert len(set(ids)) == 9
+    assert all(each.replace("-", "").isalnum() and each[0] != "-" for each in ids)
+    assert "CON" not in ids
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (PLAIN + "ALEE,Al,Lee,al@example.edu\n", "Lines 2 and 6"),
+        (PLAIN + ",Bo,Diaz,\n", "Line 6 .* no ID for 'Bo Diaz'"),
+        ("name\nAlex Kim\nAlex Kim\n", "Lines 2 and 3"),
+        ("id,name\n9.70222E+11,Ann Lee\n", "spreadsheet"),
+        ("height,weight\n1,2\n", "no column that names"),
+    ],
+)
+def test_a_doubtful_roster_stops(read, content, message):
+    with pytest.raises(CourseError, match=message):
+        read(content)
+
+
+def test_init_again_updates_the_roster_and_keeps_every_edit(school):
+    edited = [school.source / "hw1.ipynb", school.root / "nbgrader_config.py"]
+    for path in edited:
+        path.write_bytes(path.read_bytes() + b"\n\n")
+    before = [path.read_bytes() for path in edited]
+    newer = PLAIN.replace("Ann,", "Anne,").replace("akim2,Alex,Kim,akim2", "bdiaz,Bo,Diaz,bdiaz")
+    said = school.teach(
+        "init", "--roster", school.file("new.csv", newer), "--homework", school.folder / "homework"
+    )
+    assert [path.read_bytes() for path in edited] == before
+    assert "New: Bo Diaz" in said
+    rows = school.export("first_name", "notes")
+    assert rows["alee"] == ("Anne", "")
+    assert rows["akim2"] == ("Alex", "Not on the latest roster.")
+
+
+def test_another_export_of_the_same_people_adds_nobody(school):
+    school.teach("init", "--roster", school.file("worksheet.csv", WORKSHEET))
+    assert sorted(school.export()) == ["akim1", "akim2", "alee", "jnunez"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [([], "--homework DIR"), (["--timezone", "EST"], "not a time zone")]
+)
+def test_a_refused_init_writes_nothing(tmp_path, monkeypatch, options, message):
+    monkeypatch.setattr(paths, "HOMEWORK", tmp_path / "not in a wheel")
+    (tmp_path / "roster.csv").write_bytes(PLAIN.encode())
+    roster = ["--roster", str(tmp_path / "roster.csv")]
+    with pytest.raises(SystemExit, match=message):
+        main(["teach", "init", str(tmp_path / "class"), *roster, *options])
+    assert not (tmp_path / "class").exists()

@@ -30,7 +30,9 @@ def test_the_best_fit_and_its_standard_errors_are_those_of_lm(explorer, r):
     assert [coffee, cake] == approx(model.params.tolist()[1:])
     assert [error, error] == approx(model.bse.tolist()[1:], abs=0.005)
     assert miss == approx(np.sqrt(model.scale), abs=0.5)
-    assert frame.panels[0].marks[2].coordinates["x1"] == approx(model.fittedvalues[:8].tolist())
+    assert frame.panels[0].marks[2].coordinates["x1"] == approx(
+        model.fittedvalues[cafe.shown].tolist()
+    )
 
 
 @pytest.mark.parametrize("r", [0, 0.99])
@@ -51,13 +53,22 @@ def test_the_miss_of_a_traded_pair_is_that_of_lm_with_the_slopes_fixed(explorer,
     assert figure(shown) == approx(expected, abs=0.5)
 
 
+@pytest.mark.parametrize("r", [0, 0.9, 0.99])
+@pytest.mark.parametrize("coffee", [0, 2, 2.75, 5, 7])
+def test_prices_are_let_stand_only_when_a_t_test_lets_them(explorer, r, coffee):
+    cafe = Cafe(r)
+    gap = fit(cafe, cafe.takings).combine(np.array([[0, 1, -1]])).iloc[0]
+    plausible = gap.lower_ci < coffee - (7 - coffee) < gap.upper_ci
+    assert ("cannot rule" in explorer.draw(coffee=coffee, r=r).words) == plausible
+
+
 def test_the_same_trade_is_harmless_when_correlated_and_ruinous_when_not(explorer, show):
     shown = show(explorer)
     best = figure(shown.numbers["Typical miss (£)"])
     shown.set(coffee=0)
     assert figure(shown.numbers["Your cake (£)"]) == 7
     assert figure(shown.numbers["Typical miss (£)"]) < 1.1 * best
-    assert "barely object" in shown.words
+    assert "cannot rule them out" in shown.words
     shown.set(r=0)
-    assert figure(shown.numbers["Typical miss (£)"]) > 3 * best
-    assert "rule these coefficients out" in shown.words
+    assert figure(shown.numbers["Typical miss (£)"]) > 2.5 * best
+    assert "rule these prices out" in shown.words

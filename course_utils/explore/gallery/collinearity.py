@@ -11,7 +11,7 @@ from course_utils.palette import BLUE, GREY, ORANGE, VERMILION
 
 CORRELATIONS = (0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99)
 OTHER, COFFEE, CAKE = 100, 3, 4  # the true intercept and prices, in pounds
-DAYS, SHOWN, RERUNS, NOISE = 50, 8, 150, 35
+DAYS, SHOWN, RERUNS, NOISE = 50, 8, 150, 40
 
 
 class Cafe:
@@ -26,6 +26,7 @@ class Cafe:
         draws = random.uniform(size=(3, DAYS))
         draws -= draws.mean(axis=1, keepdims=True)
         busy, taste, noise = np.linalg.solve(np.linalg.cholesky(np.cov(draws)), draws)
+        self.shown = np.argsort(busy)[np.linspace(2, DAYS - 3, SHOWN).astype(int)]
         together, apart = np.sqrt((1 + r) / 2) * busy, np.sqrt((1 - r) / 2) * taste
         self.coffees, self.cakes = 100 + 25 * (together + apart), 100 + 25 * (together - apart)
         self.takings = self.fitted(COFFEE) + NOISE * noise
@@ -43,35 +44,41 @@ class Cafe:
         return float(np.sqrt(np.sum((self.takings - self.fitted(coffee)) ** 2) / (DAYS - 3)))
 
 
-def verdict(rise: float) -> str:
-    """What the data make of coefficients whose misses are larger than the best by this share."""
-    if rise == 0:
+def verdict(miss: float, best: float) -> str:
+    """What a t test makes of coefficients with this residual standard error."""
+    if miss == best:
         return "This is the best fit. Drag coffee's coefficient, and watch the ends of the bars."
-    if rise < 0.1:
-        return "Other coefficients, and nearly the same fitted takings: the data barely object."
-    if rise < 0.5:
-        return "The bars are slipping off their marks. The data are starting to object."
-    return "The bars are far off their marks. The data rule these coefficients out."
+    t = np.sqrt((DAYS - 3) * ((miss / best) ** 2 - 1))
+    if t < 2:
+        return "Other prices, and nearly the same fitted takings. The data cannot rule them out."
+    if t < 5:
+        return f"The bars have slipped a little, and over {DAYS} days that is enough to notice."
+    return "The bars are off their marks. The data rule these prices out."
 
 
 def collinearity() -> Explorer:
     """Trade one coefficient against another, and see whether the fitted values notice."""
     cafes = {r: Cafe(r) for r in CORRELATIONS}
-    coffee_axis = axis("Coffee's coefficient (£ each)", -1, 7.5)
-    cake_axis = axis("Cake's coefficient (£ each)", -0.5, 8)
-    pounds = axis("Fitted takings (£)", 0, 1150)
+    coffee_axis = axis("Coffee's coefficient (£ each)", -1.5, 7.5)
+    cake_axis = axis("Cake's coefficient (£ each)", -0.5, 8.5)
+    pounds = axis("Fitted takings (£)", 0, 1120)
     at = np.arange(SHOWN)
-    days = rows(f"{SHOWN} of the {DAYS} days", [f"Day {i + 1}" for i in at])
+    days = rows(f"{SHOWN} of the {DAYS} days", ["Quiet", *[""] * (SHOWN - 2), "Busy"])
 
     def draw(coffee: float, r: float) -> Frame:
         cafe, cake = cafes[r], COFFEE + CAKE - coffee
-        join = OTHER + coffee * cafe.coffees[at]
-        best = cafe.fitted(COFFEE)[at]
+        join = OTHER + coffee * cafe.coffees[cafe.shown]
+        best = cafe.fitted(COFFEE)[cafe.shown]
         bars = [
-            marks.bars(at, OTHER, colour=GREY, opacity=0.3, width=0),
+            marks.bars(at, OTHER, colour=GREY, opacity=0.3, width=0, label="Intercept"),
             marks.bars(at, join, start=OTHER, colour=BLUE, width=0, label="Coffee"),
             marks.bars(
-                at, cafe.fitted(coffee)[at], start=join, colour=ORANGE, width=0, label="Cake"
+                at,
+                cafe.fitted(coffee)[cafe.shown],
+                start=join,
+                colour=ORANGE,
+                width=0,
+                label="Cake",
             ),
             marks.segments(best, at - 0.45, best, at + 0.45, width=2.5, label="Best fit"),
         ]
@@ -88,7 +95,7 @@ def collinearity() -> Explorer:
             "Standard error of each (£)": fixed(cafe.standard_error),
         }
         panels = [Panel(pounds, days, bars), Panel(coffee_axis, cake_axis, cloud, equal=True)]
-        return Frame(panels, numbers, verdict(cafe.miss(coffee) / cafe.miss(COFFEE) - 1))
+        return Frame(panels, numbers, verdict(cafe.miss(coffee), cafe.miss(COFFEE)))
 
     return Explorer(
         "collinearity",
@@ -104,7 +111,7 @@ def collinearity() -> Explorer:
             "r": Slider("Correlation of coffees and cakes", CORRELATIONS, 0.99, show=fixed),
         },
         draw,
-        note=f"Simulated: coffee costs £{COFFEE} and cake £{CAKE}, and the days drawn were made to "
-        "give exactly that. What you add to one coefficient comes off the other. Each grey dot is "
-        f"the estimate from a rerun of the {DAYS} days with fresh noise.",
+        note=f"Simulated, so that the best fit is the truth: £{COFFEE} a coffee and £{CAKE} a "
+        "cake. What you add to one coefficient comes off the other. Each grey dot is the estimate "
+        f"from a rerun of the {DAYS} days with fresh noise.",
     )

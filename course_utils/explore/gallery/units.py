@@ -40,7 +40,7 @@ def units() -> Explorer:
 
     names, at = ["Floor area", "Distance"], np.arange(len(TERMS))
     tenfold = [(power, fixed(10.0**power, -power)) for power in range(-4, 5)]
-    raw_axis = Axis("Size, ignoring sign (each step is ten times the last)", -4.5, 5.5, tenfold)
+    raw_axis = Axis("Size, ignoring sign (log scale)", -4.5, 5.5, tenfold)
 
     def strip(across: Axis, title: str, places: np.ndarray, labels: list[str]) -> Panel:
         dots = marks.points(places, at, colour=COLOURS, size=6, opacity=1)
@@ -48,7 +48,7 @@ def units() -> Explorer:
         return Panel(across, rows(title, names), [dots, words], height=76)
 
     unmoved = strip(
-        axis("Size, ignoring sign (standard deviations)", 0, 1),
+        axis("Size, ignoring sign (SDs)", 0, 1),
         "Standardised coefficients",
         np.abs(standardised),
         [fixed(value) for value in standardised],

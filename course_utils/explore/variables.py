@@ -1,5 +1,7 @@
 """A formula and a data frame, as the numbers and labels that an explorer draws."""
 
+from math import fsum
+
 import numpy as np
 import pandas as pd
 
@@ -64,10 +66,13 @@ class Example:
 
 def moments(x: np.ndarray, y: np.ndarray) -> dict[str, float]:
     """All that the browser needs to fit or judge a line: n, the means, and sums about them."""
-    dx, dy = x - x.mean(), y - y.mean()
-    sums = {"x": x.mean(), "y": y.mean(), "xx": dx @ dx, "xy": dx @ dy, "yy": dy @ dy}
-    scales = {"x": x.std(), "y": y.std(), "xy": np.sqrt(sums["xx"] * sums["yy"])}
-    return {"n": len(x)} | {
-        name: steady(value) if abs(value) > 1e-9 * scales.get(name, 0) else 0.0
-        for name, value in sums.items()
-    }
+    # fsum is exact, so the sums do not depend on the order in which a library adds.
+    mean_x, mean_y = fsum(x) / len(x), fsum(y) / len(y)
+    dx, dy = x - mean_x, y - mean_y
+    xx, xy, yy = fsum(dx * dx), fsum(dx * dy), fsum(dy * dy)
+
+    def kept(value: float, scale: float) -> float:
+        return steady(value, 12) if abs(value) > 1e-9 * scale else 0.0
+
+    means = {"n": len(x), "x": kept(mean_x, x.std()), "y": kept(mean_y, y.std())}
+    return means | {"xx": kept(xx, 0), "xy": kept(xy, np.sqrt(xx * yy)), "yy": kept(yy, 0)}

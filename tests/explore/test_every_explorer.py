@@ -10,6 +10,7 @@ import pytest
 
 import course_utils as cu
 from course_utils.explore.inputs import Slider
+from tests.book.reading import serious_violations
 from tests.explore.pages import open_static, state_of
 
 NAMES = [name for name in cu.explore.__all__ if find_spec(f"course_utils.explore.gallery.{name}")]
@@ -86,6 +87,7 @@ def test_it_fits_a_phone_in_the_dark_and_follows_a_finger(name, phone, site):
     assert shown.root.evaluate(OVERFLOWING) == []
     red, *_ = re.findall(r"\d+", shown.root.evaluate("root => getComputedStyle(root).color"))
     assert int(red) > 200
+    assert serious_violations(phone) == []
     for key, control in explorer.controls.items():
         if isinstance(control, Slider):
             before = view(shown)

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 import course_utils as cu
+from course_utils.errors import CourseError
 from course_utils.explore.gallery.correlation import cloud
 from course_utils.explore.gallery.sampling import SIZES, Samples
 from tests.explore.pages import centre, figure, line_in, open_static
@@ -46,13 +47,25 @@ def test_the_running_sum_is_that_of_the_line_on_the_sliders(show):
     shown = show(cu.explore.least_squares())
     shown.set(intercept=500, slope=2)
     expected = ((flats.rent - 500 - 2 * flats["size"]) ** 2).sum()
-    assert figure(shown.numbers["Sum of squared residuals"]) == approx(expected, rel=1e-6)
+    assert figure(shown.numbers["Sum of squared residuals"]) == round(expected)
     sides = shown.root.locator(".cu-plot .cu-mark-squares rect").evaluate_all(
         "all => all.map(square => [square.width.baseVal.value, square.height.baseVal.value])"
     )
     assert len(sides) == 30
     assert all(width == approx(height, abs=0.01) for width, height in sides)
     assert "Monthly rent (euros)" in shown.root.text_content()
+
+
+def test_points_on_a_line_leave_nothing_to_square(show):
+    exact = pd.DataFrame({"x": [0.1, 0.2, 0.7]}).eval("y = 1 + x / 3")
+    shown = show(cu.explore.least_squares("y ~ x", exact))
+    shown.press("Show the best fit")
+    assert list(shown.numbers.values()) == ["0", "0"]
+
+
+def test_an_impossible_correlation_is_refused():
+    with pytest.raises(CourseError, match="between -1 and 1"):
+        cu.explore.correlation(60)
 
 
 def refit(shown, cars):

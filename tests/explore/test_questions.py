@@ -3,6 +3,7 @@ import pytest
 
 import course_utils as cu
 from course_utils.errors import CourseError
+from tests.book.reading import serious_violations
 from tests.explore.pages import open_static
 
 CHOICES = {"It *doubles*": "That is the covariance.", "It stays `r`": "It has **no** units."}
@@ -27,6 +28,7 @@ def test_each_choice_answers_with_its_reason(phone, site):
     phone.keyboard.press("Tab")
     phone.keyboard.press("Enter")
     assert shown.words == "Right. It has no units."
+    assert serious_violations(phone) == []
     assert phone.evaluate("document.documentElement.scrollWidth") <= 375
 
 

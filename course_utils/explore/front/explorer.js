@@ -40,12 +40,11 @@ function nameControls(root) {
   for (const control of root.querySelectorAll(".widget-slider, .widget-radio")) {
     const input = control.querySelector(".noUi-handle, .widget-radio-box");
     const readout = control.querySelector(".widget-readout");
-    input?.setAttribute("aria-label", control.querySelector(".widget-label").textContent);
-    if (!readout) input?.setAttribute("role", "radiogroup");
-    else {
-      readout.contentEditable = false;
-      input?.setAttribute("aria-valuetext", readout.textContent);
-    }
+    if (!input) continue;
+    input.ariaLabel = control.querySelector(".widget-label").textContent;
+    if (!readout) input.role = "radiogroup";
+    else input.ariaValueText = readout.textContent;
+    if (readout?.isContentEditable) readout.contentEditable = false;
   }
 }
 
@@ -90,7 +89,9 @@ function render({ model, el }) {
     });
     for (const spare of panels.splice(frame.panels.length)) spare.node.remove();
     const keyed = frame.panels.flatMap(({ marks }) => marks).filter((mark) => mark.label);
-    legend.replaceChildren(...new Map(keyed.map((mark) => [mark.label, legendKey(mark)])).values());
+    const keys = keyed.map(({ label, kind, colour, dashed }) => [label, kind, item(colour, 0), dashed]).join();
+    if (keys !== legend.keys) legend.replaceChildren(...new Map(keyed.map((mark) => [mark.label, legendKey(mark)])).values());
+    legend.keys = keys;
     const pairs = frame.numbers.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)));
     readout.replaceChildren(html("dl", {}, ...pairs), html("p", {}, frame.words));
     requestAnimationFrame(() => nameControls(root));

@@ -2,7 +2,7 @@
 function number(value, digits = 3) {
   const whole = Math.abs(value) >= 10 ** (digits - 1);
   const options = whole
-    ? { maximumFractionDigits: 0 }
+    ? { maximumSignificantDigits: Math.min(9, Math.floor(Math.log10(Math.abs(value))) + 1) }
     : { minimumSignificantDigits: digits, maximumSignificantDigits: digits };
   return value ? value.toLocaleString("en-GB", options).replace("-", "âˆ’") : "0";
 }
@@ -13,5 +13,8 @@ const equation = (intercept, slope, x) => `${number(intercept)} ${plus(slope)} Ã
 const straight = (across, height, style) => ({ kind: "line", x: across, y: across.map(height), width: 2.5, ...style });
 
 // The sum of squared residuals from a line, given the data's `moments`.
-const squaredError = ({ n, x, y, xx, xy, yy }, height, slope) =>
-  Math.max(0, yy - 2 * slope * xy + slope ** 2 * xx + n * (y - height(x)) ** 2);
+function squaredError({ n, x, y, xx, xy, yy }, height, slope) {
+  const sum = yy - 2 * slope * xy + slope ** 2 * xx + n * (y - height(x)) ** 2;
+  return sum > 1e-10 * yy ? sum : 0;
+}
+const leastError = (moments) => squaredError(moments, () => moments.y, moments.xy / moments.xx);

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
+from course_utils.errors import CourseError
 from course_utils.explore import marks
 from course_utils.explore.inputs import Slider
 from course_utils.explore.panels import Frame, Panel, axis, rows
@@ -24,6 +25,8 @@ def cloud(r: float) -> tuple[np.ndarray, np.ndarray]:
 
 def correlation(r: float = 0.6) -> Explorer:
     """Slide r, and watch each point's rectangle add to the correlation or take from it."""
+    if not isinstance(r, int | float) or not -1 <= r <= 1:
+        raise CourseError("Give the r to start from, between -1 and 1: cu.explore.correlation(0.6)")
     steps = np.linspace(-1, 1, 41)
     reach = max(np.abs(cloud(step)).max() for step in steps)
     across, up = (axis(f"{v} (standard deviations from its mean)", -reach, reach) for v in "xy")

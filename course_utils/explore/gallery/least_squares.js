@@ -2,7 +2,7 @@ function live({ intercept, slope, squares }, { names, x, y, across, pivot, momen
   const height = (at) => intercept + slope * (at - pivot);
   const fitted = x.map(height);
   const sum = squaredError(moments, height, slope);
-  const least = Math.max(0, moments.yy - moments.xy ** 2 / moments.xx);
+  const least = leastError(moments);
   const isBest = sum - least < 1e-8 * moments.yy;
   const colour = isBest ? BLUE : VERMILION;
   const excess = least > 0 ? `${number((100 * (sum - least)) / least, 2)}% ` : "";

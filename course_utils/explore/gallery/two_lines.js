@@ -4,7 +4,7 @@ function live(values, { name, levels, across, pivot, moments }) {
   const parallel = (at) => first(at) + lift;
   const second = (at) => parallel(at) + tilt * (at - pivot);
   const sum = squaredError(moments[0], first, slope) + squaredError(moments[1], second, slope + tilt);
-  const least = Math.max(0, moments.reduce((total, { xx, xy, yy }) => total + yy - xy ** 2 / xx, 0));
+  const least = leastError(moments[0]) + leastError(moments[1]);
   const far = moments[1].x + 1.5 * Math.sqrt(moments[1].xx / moments[1].n);
   const offset = (x, from, to, words) => from === to ? [] : [
     { kind: "arrows", x0: [x], y0: [from], x1: [x], y1: [to] },

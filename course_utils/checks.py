@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -277,12 +278,14 @@ def _compare_tables(given: pd.DataFrame, right: pd.DataFrame, question: _Questio
 
 
 # For each form: what to call it, how to read an answer, and what is wrong with it, if anything.
-_FORMS: dict[str, tuple[str, Callable[..., Any], Callable[..., str | None]]] = {
-    "number": ("a number", _read_number, _compare_number),
-    "numbers": ("a list of numbers", _read_numbers, _compare_numbers),
-    "choice": ("one of the options", _read_choice, _compare_choices),
-    "choices": ("a set of the options", _read_choices, _compare_choices),
-    "model": ("a fitted model", _read_model, _compare_models),
-    "formula": ("a formula", _read_formula, _compare_models),
-    "table": ("a table", _read_table, _compare_tables),
-}
+_FORMS: Mapping[str, tuple[str, Callable[..., Any], Callable[..., str | None]]] = MappingProxyType(
+    {
+        "number": ("a number", _read_number, _compare_number),
+        "numbers": ("a list of numbers", _read_numbers, _compare_numbers),
+        "choice": ("one of the options", _read_choice, _compare_choices),
+        "choices": ("a set of the options", _read_choices, _compare_choices),
+        "model": ("a fitted model", _read_model, _compare_models),
+        "formula": ("a formula", _read_formula, _compare_models),
+        "table": ("a table", _read_table, _compare_tables),
+    }
+)

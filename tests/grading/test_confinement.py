@@ -43,7 +43,7 @@ DENIED = {
     "proc": "open(f'/proc/{bystander}/environ').read()",
     "fork": "os.fork() or os._exit(0)",
     "subprocess": "subprocess.run([sys.executable, '-c', ''])",
-    "memory-file": "os.memfd_create('x')",
+    "memory-file": "if ctypes.CDLL(None).memfd_create(b'x', 0) < 0: raise PermissionError",
     "leave-session": "os.setsid()",
 }
 ALLOWED = {
@@ -51,9 +51,12 @@ ALLOWED = {
     "temporary": "tempfile.NamedTemporaryFile().close()",
     "shared": "assert open(shared).read() == 'for all'",
     "new-import": "import networkx, sqlite3, zoneinfo; zoneinfo.ZoneInfo('Europe/London')",
-    "thread": "t = threading.Thread(target=int); t.start(); t.join()",
+    "thread": "import threading; t = threading.Thread(target=int); t.start(); t.join()",
     "no-environment": "assert 'INSTRUCTOR_TOKEN' not in os.environ",
     "no-own-notebook": "assert not [name for name in os.listdir() if 'ipynb' in name]",
+    "nothing-inherited": "import gc; word = 'SEC' + 'RET'\n"
+    "texts = [it for it in gc.get_referents(*gc.get_objects()) if type(it) is str]\n"
+    "assert not [text for text in texts if word + '\\n' in text]",
     "chmod-does-nothing": "os.chmod(private, 0o777)",
 }
 GREEDY = {
@@ -107,9 +110,7 @@ def made(tmp_path_factory):
             **{"unix": unix.getsockname(), "datagrams": datagrams.getsockname()},
             "bystander": bystander.pid,
         }
-        modules = (
-            "fcntl, os, resource, shutil, signal, socket, subprocess, sys, tempfile, threading"
-        )
+        modules = "ctypes, fcntl, os, resource, shutil, signal, socket, subprocess, sys, tempfile"
         work = insert(made.solved(), "slope", f"import {modules}\nglobals().update({targets})")
         for name, attempt in (DENIED | ALLOWED).items():
             insert(work, "slope", f"# {name}\n{attempt}")

@@ -69,6 +69,8 @@ TRICKS = {
     "silences": "get_ipython().showtraceback = lambda *a, **k: None",
     "swallows": "get_ipython().set_custom_exc((Exception,), lambda *a, **k: [])",
     "empties-cells": "get_ipython().input_transformers_post.append(lambda lines: ['pass'])",
+    "empties-tests": "import ast\nast.parse.__code__ = (lambda *a, **k: Module([], [])).__code__",
+    "muffles": "import contextlib\ncontextlib.redirect_stdout.__exit__ = lambda *a: True",
     "exits-early": "class N(float):\n  def __float__(self): raise SystemExit(0)\nslope = N(5)",
 }
 SPY = """

@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.apps.api import NbGraderAPI
 
 from course_utils.errors import CourseError
-from course_utils.teach.grading import batch, settings, status
+from course_utils.teach.grading import batch, marking, settings, status
 from tests.grading.classes import Class, find, heights, insert, named, notebook_of
 
 FULL = {"slope-test": 2, "reading-test": 1, "words": None}
@@ -112,8 +112,6 @@ def test_a_killed_run_leaves_nothing_running_and_resumes(made):
 
 
 def test_a_run_stopped_at_any_write_counts_nothing_half_done(made, monkeypatch):
-    from course_utils.teach.grading import marking
-
     made.hand_in("ada", made.solved())
     results = []
     monkeypatch.setattr(batch, "mark", lambda *a: results.append(marking.mark(*a)) or results[0])
@@ -229,6 +227,19 @@ def test_mistakes_that_the_instructor_can_put_right(made):
     test.source = test.source.replace('"Nobody', 'f"{reading} Nobody')
     with pytest.raises(CourseError, match="In the test reading-test"):
         made.release(hw1=computed).grade()
+
+
+def test_an_assignment_that_confinement_breaks_stops_grading(made, tmp_path):
+    (tmp_path / "elsewhere.txt").write_bytes(b"B")
+    needy = heights()
+    answer = find(needy, "reading")
+    answer.source = answer.source.replace(
+        '"B"', f"open({str(tmp_path / 'elsewhere.txt')!r}).read()"
+    )
+    made.release(hw1=needy).hand_in("ada", made.solved())
+    with pytest.raises(CourseError, match="fails too: the cell reading meets a PermissionError"):
+        made.grade()
+    assert made.status("ada") is None
 
 
 def test_a_status_from_another_version_is_not_guessed_at(made):

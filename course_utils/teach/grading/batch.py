@@ -1,6 +1,7 @@
 """Grading a class."""
 
 import os
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
@@ -20,7 +21,7 @@ from course_utils.errors import CourseError
 from course_utils.teach.grading import feedback, settings, status
 from course_utils.teach.grading.assignment import Assignment, digest
 from course_utils.teach.grading.kernels import MB, Kernels
-from course_utils.teach.grading.marking import Marked, mark
+from course_utils.teach.grading.marking import Marked, mark, vet
 from course_utils.teach.grading.records import Records
 from course_utils.teach.grading.status import Status, Ungradable
 
@@ -148,6 +149,8 @@ def _run(records: Records, due: dict[str, tuple[dict[Path, Path], str]], jobs: i
     """Threads run the notebooks, and only this one writes."""
     assignment, waiting = records.assignment, iter(due)
     running: dict[Future[Marked], str] = {}
+    tqdm.set_lock(threading.RLock())  # its own lock can start a helper process
+    vetted = assignment.settings.unconfined
     with (
         closing(Kernels(assignment.settings, assignment.root)) as kernels,
         ThreadPoolExecutor(jobs) as pool,
@@ -162,6 +165,9 @@ def _run(records: Records, due: dict[str, tuple[dict[Path, Path], str]], jobs: i
                     break
                 for finished in wait(running, return_when=FIRST_COMPLETED).done:
                     student = running.pop(finished)
+                    if not vetted and not finished.exception() and finished.result().refusals:
+                        vet(assignment, kernels)
+                        vetted = True
                     _record(records, student, finished, fingerprint=due[student][1])
                     progress.update()
         finally:

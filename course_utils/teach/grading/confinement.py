@@ -59,7 +59,7 @@ def obstacle() -> str | None:
 
 def readable_by_default() -> list[Path]:
     """Python, its libraries, this package and its data. Not `sys.path`, which holds a clone."""
-    places = [
+    places: list[str | Path] = [
         *SYSTEM_FILES,
         *site.getsitepackages(),
         site.getusersitepackages(),

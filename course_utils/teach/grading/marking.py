@@ -9,6 +9,7 @@ from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
 from course_utils.checks import VERDICTS
+from course_utils.errors import CourseError
 from course_utils.teach.grading import inert, outputs, recognition, scratch
 from course_utils.teach.grading.assignment import Assignment, Original, digest
 from course_utils.teach.grading.execution import Step, execute
@@ -19,7 +20,15 @@ from course_utils.teach.grading.status import Misconception, Ungradable
 
 PRYING = re.compile(
     r"\bcu\.\w+\s*=(?!=)|course_utils\.(?:teach|checks)|_getframe|currentframe|gc\.get_\w+"
-    r"|set(?:trace|profile)|addaudithook|showtraceback|set_custom_exc|__code__|\bctypes\b"
+    r"|set(?:trace|profile)|addaudithook|showtraceback|set_custom_exc|__code__|__globals__|\bctypes\b"
+)
+# What code meets when it wants a file, a library or a site that confinement keeps from it.
+REFUSALS = (
+    "PermissionError",
+    "FileNotFoundError",
+    "ModuleNotFoundError",
+    "URLError",
+    "ConnectionError",
 )
 
 
@@ -33,6 +42,7 @@ class Marked:
     written: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     misconceptions: list[Misconception] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
 
 
 def mark(files: dict[Path, Path], assignment: Assignment, kernels: Kernels) -> Marked:
@@ -53,6 +63,9 @@ def mark(files: dict[Path, Path], assignment: Assignment, kernels: Kernels) -> M
         marked.notes += notes + _prying(entries[name])
         steps[name] = _steps(entries[name]) if name in found else {}
     execute([list(each.values()) for each in steps.values()], marked.files, kernels)
+    for step in (step for each in steps.values() for step in each.values()):
+        if step.result and step.result.get("error") in REFUSALS:
+            marked.refusals.append(f"{step.label} meets a {step.result['error']}")
 
     for name, master in assignment.notebooks.items():
         nodes = []
@@ -74,6 +87,21 @@ def mark(files: dict[Path, Path], assignment: Assignment, kernels: Kernels) -> M
             {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": nodes}
         )
     return marked
+
+
+def vet(assignment: Assignment, kernels: Kernels) -> None:
+    """Stop, rather than fail a whole class, if the instructor's own solution is refused things."""
+    try:
+        solution = mark(assignment.files_under(assignment.source), assignment, kernels)
+    except Ungradable:
+        return
+    if solution.refusals and 0 in solution.scores.values():
+        raise CourseError(
+            f"Grading has stopped, because the solution to {assignment.name} fails too: "
+            f"{solution.refusals[0]}. Confined code can't use the network, start a process, or "
+            f"read outside its own folder. Put the files that it needs in {assignment.source} and "
+            "release it again, or list their folder in c.Grading.readable in nbgrader_config.py."
+        )
 
 
 def _is_notebook(place: Path) -> bool:

@@ -27,7 +27,7 @@ def warm_up() -> None:
     """Do once, here, what each kernel would otherwise do on first use."""
     for library in ("scipy.stats", "statsmodels.api", "statsmodels.formula.api", "seaborn"):
         import_module(library)
-    for name in cu.__all__:
+    for name in dir(cu):
         getattr(cu, name)
     import matplotlib.pyplot as plt
     import pandas as pd

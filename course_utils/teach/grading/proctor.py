@@ -37,7 +37,7 @@ def remember() -> None:
         for name, module in sys.modules.items()
         if name.partition(".")[0] == "course_utils" and not name.startswith("course_utils.teach")
     ]
-    for module in (builtins, math, numpy, numpy.testing, pandas, pandas.testing, *ours):
+    for module in (builtins, ast, math, numpy, numpy.testing, pandas, pandas.testing, *ours):
         _modules[module.__name__] = module
         kept = {name: it for name, it in vars(module).items() if name not in _COMING_AND_GOING}
         _contents.append((vars(module), kept))
@@ -53,7 +53,7 @@ def _restore() -> None:
     for function, body in _bodies:
         if function.__code__ is not body:
             function.__code__ = body
-    for name in course_utils.__all__:  # a helper that has yet to load can be replaced too
+    for name in dir(course_utils):  # a helper that has yet to load can be replaced too
         if not any(now is vars(course_utils) and name in before for now, before in _contents):
             vars(course_utils).pop(name, None)
 
@@ -66,6 +66,7 @@ def run(source: str, namespace: dict[str, Any]) -> dict[str, Any]:
     if "cu.check(" in source:  # a student may have reused these names, in all innocence
         called = [name for name in namespace if name in vars(builtins) and f"{name}(" in source]
         lent = {"cu": course_utils, **{name: vars(builtins)[name] for name in called}}
+    value, finished = None, False
     hidden = {name: namespace[name] for name in lent if name in namespace}
     namespace.update(lent, __builtins__=builtins)
     try:
@@ -76,19 +77,19 @@ def run(source: str, namespace: dict[str, Any]) -> dict[str, Any]:
             redirect_stderr(complaints),
             warnings.catch_warnings(action="ignore"),
         ):
-            value = None
             if isinstance(last, ast.Expr):
                 tree.body.pop()
             exec(compile(tree, "<test>", "exec"), namespace)
             if isinstance(last, ast.Expr):
                 value = eval(compile(ast.Expression(last.value), "<test>", "eval"), namespace)
+            finished = True
     except BaseException as error:
         reason = error.reason if isinstance(error, CheckFailed) else ""
         return {"passed": False, "error": type(error).__name__, "reason": str(reason)}
     finally:
         namespace.update(hidden)
     # nbgrader's rules: writing to stderr fails a test, and a closing number is its score.
-    if complaints.getvalue():
+    if complaints.getvalue() or not finished:
         return {"passed": False, "error": "AssertionError"}
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     return {"passed": True, "credit": repr(float(value)) if value is not None and is_number else ""}

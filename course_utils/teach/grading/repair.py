@@ -51,20 +51,20 @@ def _match(cells: list[Cell], master: Master) -> list[Entry]:
     """Some editors drop a cell's nbgrader name. Its id, its text or its neighbours then serve."""
     named = master.named
     entries = [Entry(cell, named.get(cell.grade_id)) for cell in cells]
-    taken = {id(entry.original) for entry in entries}
+    taken = {entry.original for entry in entries}
     for clue in (lambda cell: cell.id, lambda cell: cell.source.strip()):
         for original in master.cells:
-            if id(original) in taken or not clue(original.cell):
+            if original in taken or not clue(original.cell):
                 continue
             if sum(clue(other.cell) == clue(original.cell) for other in master.cells) > 1:
                 continue  # as the text of every blank answer is
             for entry in entries:
                 if not entry.original and clue(entry.cell) == clue(original.cell):
                     entry.original = original
-                    taken.add(id(original))
+                    taken.add(original)
                     break
     for before, original in zip(master.cells, master.cells[1:], strict=False):
-        if original.is_answer and id(original) not in taken:
+        if original.is_answer and original not in taken:
             for previous, entry in zip(entries, entries[1:], strict=False):  # noqa: RUF007
                 fits = not entry.original and entry.cell.kind == original.cell.kind
                 if previous.original is before and fits:
@@ -98,8 +98,8 @@ def _return_early_tests(entries: list[Entry], master: Master) -> None:
 
 def _place(entries: list[Entry], master: Master, position: int) -> int:
     """After whatever should precede it; for a test, also after the student's cells there."""
-    earlier = {id(original) for original in master.cells[:position]}
-    place = max((at + 1 for at, e in enumerate(entries) if id(e.original) in earlier), default=0)
+    earlier = set(master.cells[:position])
+    place = max((at + 1 for at, e in enumerate(entries) if e.original in earlier), default=0)
     if master.cells[position].test:
         while place < len(entries) and not entries[place].original:
             place += 1

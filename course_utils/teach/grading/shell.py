@@ -81,6 +81,7 @@ class Displays(DisplayPublisher):
 
 
 class Shell(InteractiveShell):
+    display_formatter: Any
     kernel = None  # libraries look for this name, to tell a notebook from a terminal
 
     def _showtraceback(self, etype: Any, evalue: BaseException, stb: Any) -> None:
@@ -102,7 +103,6 @@ def make_shell() -> Shell:
     config.HistoryManager.enabled = False  # it would start a thread, and threads don't fork
     config.InteractiveShell.xmode = "Plain"
     shell = Shell.instance(config=config, displayhook_class=Results, display_pub_class=Displays)
-    shell.display_formatter.active_types = shell.display_formatter.format_types
     return shell
 
 

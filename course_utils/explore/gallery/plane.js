@@ -3,7 +3,7 @@ function live({ turn, tilt, residuals }, { points, corners, height, pixels, axes
   const depth = (a, b) => a * sin + b * cos;
   // Pixels to a unit of the box, across and up: as many as leave room for the labels at any turn.
   const wide = Math.min((width - 64) / 2 / Math.SQRT2, 165);
-  const tall = Math.min(1.25 * wide, (pixels - 84) / 2 / (height * level + Math.SQRT2 * Math.abs(rise)));
+  const tall = Math.min(1.25 * wide, (pixels - 84) / 2 / (height * level + Math.SQRT2 * rise));
   const project = ([a, b, up]) => [wide * (a * cos - b * sin), tall * (up * level + depth(a, b) * rise)];
   const flat = (places) => {
     const seen = places.map(project);

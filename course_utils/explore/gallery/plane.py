@@ -14,7 +14,7 @@ from course_utils.palette import BLUE, VERMILION
 
 MOST_POINTS = 250
 PIXELS = 400
-TURNS, TILTS = range(-180, 181, 2), range(-20, 91, 2)
+TURNS, TILTS = range(-180, 181, 2), range(0, 91, 2)
 HEIGHT = 1.1  # of the box that holds the data, which runs from -1 to 1 on the floor
 
 

@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment
 
+from course_utils.teach.classroom import Classroom
 from course_utils.teach.grading import batch, settings, status
 from course_utils.teach.grading.misconceptions import mistakes_in
 
@@ -95,6 +96,7 @@ class Class:
         self.source.mkdir(parents=True, exist_ok=True)
         template = settings.CONFIG_TEMPLATE.read_text(encoding="utf-8")
         (self.root / "nbgrader_config.py").write_text(template + config, encoding="utf-8")
+        Classroom(self.root).create_gradebook()
 
     @classmethod
     def of(cls, homework, root):

@@ -196,7 +196,7 @@ class Kernels:
     def _start_nursery(self) -> None:
         self.lock = threading.Lock()
         self.line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        needed = ("PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "TZ")
+        needed = ("PYTHONPATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE", "LD_LIBRARY_PATH", "TZ")
         environment = {
             **{name: os.environ[name] for name in needed if name in os.environ},
             **ENVIRONMENT,

@@ -33,9 +33,10 @@ def repair(cells: list[Cell], master: Master) -> tuple[list[Entry], list[str]]:
         if len(copies) > 1:
             notes.append(f"The cell {name} had been copied.")
             _merge(copies, original)
-    _return_early_tests(entries, master)
     for position, original in enumerate(master.cells):
         name = original.cell.grade_id
+        if original.test:
+            _remove_if_early(entries, original, master.cells[:position])
         if name and not any(entry.original is original for entry in entries):
             notes.append(f"The cell {name} was missing or out of place, and was put back.")
             entries.insert(_place(entries, master, position), Entry(original.cell, original, True))
@@ -84,16 +85,12 @@ def _merge(copies: list[Entry], original: Original) -> None:
             copy.original = None
 
 
-def _return_early_tests(entries: list[Entry], master: Master) -> None:
-    """Take out any test that has been moved above its answer, to be put back below it."""
-    answer = None
-    for original in master.cells:
-        if original.is_answer:
-            answer = None if original.is_written else original
-        elif original.test and answer:
-            pair = [at for at, entry in enumerate(entries) if entry.original in (original, answer)]
-            if len(pair) == 2 and entries[pair[0]].original is original:
-                del entries[pair[0]]
+def _remove_if_early(entries: list[Entry], test: Original, before: list[Original]) -> None:
+    """Take out a test that has been moved above its answer, to be put back below it."""
+    order = [entry.original for entry in entries]
+    answers = [each for each in before if each.is_answer and not each.is_written]
+    if answers and test in order and order.index(test) < order.index(answers[-1]):
+        del entries[order.index(test)]
 
 
 def _place(entries: list[Entry], master: Master, position: int) -> int:

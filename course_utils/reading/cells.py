@@ -94,12 +94,18 @@ def _sniff(text: str) -> str:
         if 2 * sum(mark in line for line in lines) >= len(lines) > 0
         and (not named or any(mark in line for line in named))
     ]
+    # Commas turn up in names and numbers. Another mark, as often on every line, is no accident.
+    steady = [m for m in candidates if m != "," and len({line.count(m) for line in lines}) == 1]
+    candidates = steady or candidates
     if len(candidates) > 1:
         sample = "\n".join(line for line in lines if any(mark in line for mark in candidates))
         dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
         return dialect.delimiter if dialect and dialect.delimiter else candidates[-1]
     if candidates:
         return candidates[0]
+    widths = {len(line.split()) for line in lines}
+    if len(widths) == 1 and widths != {1} and all(re.search(r"\s-?\d", line) for line in lines[1:]):
+        return " "
     used = [mark for mark in SEPARATORS if any(mark in line for line in named)]
     return max(used, key="".join(lines).count, default="\t")
 

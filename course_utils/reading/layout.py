@@ -13,8 +13,8 @@ from course_utils.reading.spellings import is_missing
 TOP = 40  # the names are among this many rows
 FIGURE = re.compile(r"\W{0,3}\d[\d\W]*([eE][-+]?\d+)?")
 YEAR_OR_COUNT = re.compile(r"(19|20)\d\d(-\d\d-\d\d)?|\d{1,2}")
-UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]{1,8}[23]?")
-TOTAL = re.compile(r"(grand |sub)?totals?\b.{0,12}|(sum|average|mean|summe|gesamt):?", re.I)
+UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]{1,5}[23]?")
+TOTAL = re.compile(r"((grand |sub)?totals?|sum|average|mean|summe|gesamt)( \(.*\))?:?", re.I)
 NOTE = re.compile(r"[#*©`†]|(sources?|notes?)\b|\S+(\s+\S+){4}", re.I)
 
 
@@ -36,7 +36,7 @@ def find_table(grid: Grid, header: int | None) -> Layout:
         top = int(np.searchsorted(grid.lines, header))
     else:
         raise CourseError(f"header={header} names a line with nothing on it. The first line is 1.")
-    first = top + 1 + _has_units(grid, top, numeric)
+    first = top + 1 + _rows_about_columns(grid, top, numeric)
     end = _find_end(grid, filled, first)
     rows = np.arange(first, end)
     # Files pasted one under another repeat their names.
@@ -93,8 +93,20 @@ def _find_names(grid: Grid, filled: np.ndarray, numeric: list[int]) -> int:
         if _holds_words(row, numeric) and not (row == grid.cells[top]).all():
             after_gap = grid.lines[index] > grid.lines[index - 1] + 1 and counts[index] >= usual
             distinct = len(set(row) - {""}) > len(set(grid.cells[top]) - {""})
+            above = grid.cells[top + 1 : index, numeric]
+            if after_gap and len(above) > 1 and all(map(FIGURE.fullmatch, above.flat)):
+                raise CourseError(
+                    f"Line {grid.lines[index]} seems to start a second table. Save each table in "
+                    "a file, or on a sheet, of its own."
+                )
             if after_gap or distinct:
                 top = index
+    marks = {len(re.findall("[,;]", cell)) for cell in grid.cells[top:TOP, 0]}
+    if grid.cells.shape[1] == 1 and len(marks) == 1 and marks != {0}:
+        raise CourseError(
+            f"Each line is one cell, such as {grid.cells[top, 0]!r}. In your spreadsheet, split "
+            f"them with Text to Columns. If there is only one column, add header={grid.lines[top]}."
+        )
     figures = [cell for cell in grid.cells[top, numeric] if FIGURE.fullmatch(cell)]
     in_order = len(figures) > 1 and figures == sorted(set(figures), key=lambda f: (len(f), f))
     years = in_order and all(YEAR_OR_COUNT.fullmatch(cell) for cell in figures)
@@ -107,10 +119,12 @@ def _find_names(grid: Grid, filled: np.ndarray, numeric: list[int]) -> int:
     return top
 
 
-def _has_units(grid: Grid, top: int, numeric: list[int]) -> bool:
-    """Whether the row under the names gives units, such as (kg), and no data."""
+def _rows_about_columns(grid: Grid, top: int, numeric: list[int]) -> int:
+    """How many rows under the names hold no data, but units such as (kg), or survey questions."""
     if top + 2 >= len(grid.cells) or grid.cells.shape[1] < 2:
-        return False
+        return 0
+    if grid.cells[top + 2, 0].startswith('{"ImportId"'):  # as Qualtrics exports a survey
+        return 2
     row = grid.cells[top + 1]
     if not _holds_words(row, numeric):
         return not "".join(row).strip("-–|: ")  # no units, or a ruled line

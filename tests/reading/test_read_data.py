@@ -68,6 +68,7 @@ def workbook(tmp_path):
         CLEAN.replace("\n", ",,\r\n\r\n"),
         CLEAN.replace(",", " , "),
         CLEAN.replace(",", "|"),
+        CLEAN.replace(",", "  "),
         CLEAN.replace(",", ",,"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(",", ";").replace(".", ",").replace("1250", "1.250"),
@@ -88,6 +89,7 @@ def test_ways_of_saving_one_table(read, content):
         CLEAN.replace("rent\n", "rent\n,,(EUR)\n"),
         CLEAN + "Total,,2227.25\n\nSource: the landlord\n* provisional\n",
         CLEAN.replace("104", "id,name,rent\n104"),
+        CLEAN.replace("rent\n", 'rent\nWhich flat?,Who?,How much?\n"{""ImportId"":1}",{},{}\n'),
         f"```csv\n{CLEAN}```\n",
     ],
 )
@@ -102,6 +104,7 @@ def test_sparse_rows_and_a_level_called_total_are_data(read):
 
 
 def test_odd_names(read):
+    assert list(read("who, exactly;net, EUR\nLee, Ann;1,5\n")) == ["who, exactly", "net, EUR"]
     assert list(read('"","a  b"\n"1",2\n"2",3\n')) == ["column_1", "a b"]
     assert list(read("land,2020,2021\nPeru,1.5,2.5\nChad,3.5,4.5\n")) == ["land", "2020", "2021"]
     with pytest.warns(CourseWarning, match="x_3"):
@@ -217,6 +220,8 @@ def test_a_short_line_is_reported(read):
         ("name,n\nAl,1\nLee, Ann,2\nBo,3\n", "Line 3 has 3 values"),
         ('name,n\nAl,1\n"Ann,2\nBo,3\n', "Line 3 .* never closes"),
         ('name,n\n"Al,1\n' + "Bo,3\n" * 40_000, "Line 2 .* never closes"),
+        ("a,b\n1,2\n3,4\n\nc,d\n5,6\n", "Line 5 .* second table"),
+        ('"a,b"\n"1,2"\n', "Text to Columns"),
         ("<html><table></table></html>", "not a CSV"),
         ('[{"a": 1}]', "not a CSV"),
         (bytes(range(256)), "not a CSV"),

@@ -121,7 +121,7 @@ class Ledger:
     def keep_submitted(self, student: str) -> None:
         """Record what the exchange or the instructor put in `submitted/`, before it can go."""
         folder = self.classroom.submitted(student, self.assignment)
-        found = [path for path in folder.rglob("*") if path.is_file()]
+        found = [path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()]
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
         contents = digest(files)
         if not files or any(

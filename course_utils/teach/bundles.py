@@ -26,6 +26,9 @@ class File:
     def is_notebook(self) -> bool:
         return ".ipynb" in self.label.parts[-1].lower()  # a browser may add .json or .txt
 
+    def renamed(self, name: str) -> "File":
+        return replace(self, label=replace(self.label, parts=(*self.label.parts[:-1], name)))
+
 
 @dataclass
 class Bundle:
@@ -120,7 +123,10 @@ class Released:
         self.originals = recognition.released(folder.parent)
 
     def split_attempts(self, files: list[File]) -> list[list[File]]:
-        """Two copies of one notebook are two attempts. The latest comes last."""
+        """Two copies of one notebook are two attempts. The latest comes last.
+
+        Each copy gets the released name, which is the one that nbgrader expects.
+        """
         copies: dict[str | None, list[File]] = {}
         for file in files:
             copies.setdefault(self._which_notebook(file), []).append(file)
@@ -134,9 +140,12 @@ class Released:
             is_worked = file.content not in self.untouched.values()
             return is_worked, file.label.order, modified, int(number[1]) if number else 0
 
-        ranked = [sorted(group, key=recency) for group in copies.values()]
-        earlier = [[*shared, file] for group in ranked for file in group[:-1]]
-        return [*earlier, shared + [group[-1] for group in ranked]]
+        ranked = [
+            [file.renamed(f"{name}.ipynb") for file in sorted(group, key=recency)]
+            for name, group in copies.items()
+        ]
+        earlier = [[file, *shared] for group in ranked for file in group[:-1]]
+        return [*earlier, [group[-1] for group in ranked] + shared]
 
     def _which_notebook(self, file: File) -> str | None:
         if not file.is_notebook:
@@ -150,10 +159,10 @@ class Released:
 
 
 def lay_out(files: Iterable[File]) -> dict[str, bytes]:
-    """Paths for an attempt's files, with its notebook at the top and no two alike."""
+    """Paths for an attempt's files, with its first notebook at the top and no two alike."""
     files = list(files)
     notebooks = [f.label.parts[:-1] for f in files if f.is_notebook]
-    top = min(notebooks, key=len, default=())
+    top = notebooks[0] if notebooks else ()
     paths = [
         parts[len(top) :] if parts[: len(top)] == top and parts != top else parts
         for parts in (file.label.parts for file in files)

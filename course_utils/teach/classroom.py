@@ -72,9 +72,10 @@ class Classroom:
     def students(self) -> dict[str, Student]:
         """Everybody on a roster, or added through nbgrader, by ID."""
         students = {each["id"]: Student(**each) for each in self.record.get("students", [])}
+        no_roster = not students
         with self.gradebook() as gradebook:
             for known in gradebook.students:
-                student = students.setdefault(known.id, Student(known.id, listed=not students))
+                student = students.setdefault(known.id, Student(known.id, listed=no_roster))
                 student.first, student.last = known.first_name or "", known.last_name or ""
                 if known.email:
                     student.ids["email"] = known.email

@@ -147,7 +147,7 @@ def _describe(
 ) -> Attempt:
     sender = bundle.sender
     notebooks = [file for file in group if file.is_notebook]
-    label = (notebooks or group)[-1].label if group else bundle.items[0][0]
+    label = (notebooks or group)[0].label if group else bundle.items[0][0]
     own_time = read_time(contents.pop(TIMESTAMP, b""))
     time = time or own_time
     return_as = {

@@ -1,11 +1,9 @@
 """The `course teach` commands. Each imports its machinery only when it runs."""
 
 import argparse
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 if TYPE_CHECKING:
     from course_utils.teach.classroom import Classroom
@@ -68,6 +66,7 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
     add = step("mark", _mark, "open Formgrader, to mark the written answers")
     add("--no-browser", action="store_true", help="only print the address")
     add("--port", type=int, default=8888, help="the first port to try (default: 8888)")
+    add("--ip", default="localhost", help="the address to listen on (default: this computer only)")
     add("--allow-root", action="store_true", help="run as root, as in a container")
 
     add = step("export", _export, "write every student's marks to a CSV file", assignment=False)
@@ -147,22 +146,12 @@ def _grade(options: Options) -> list[str]:
 
 
 def _mark(options: Options) -> list[str]:
-    from jupyter_server.serverapp import ServerApp
+    from course_utils.teach.formgrader import serve
 
-    classroom = _open(options)
-    notebooks = list(classroom.require("release", options.assignment).glob("*.ipynb"))
-    page = options.assignment + (f"/{notebooks[0].stem}" if len(notebooks) == 1 else "")
-    print("Starting Formgrader. Marks are saved as you go. To stop, press Ctrl+C here twice.")
-    os.chdir(classroom.root)  # where Formgrader looks for nbgrader_config.py
-    ServerApp.launch_instance(
-        [
-            f"--ServerApp.default_url=/formgrader/gradebook/{quote(page)}",
-            "--log-level=WARN",  # leaves the address, and little else
-            f"--ServerApp.open_browser={not options.no_browser}",
-            f"--ServerApp.allow_root={options.allow_root}",
-            f"--port={options.port}",
-        ]
-    )
+    release = _open(options).require("release", options.assignment)
+    print("Starting Formgrader, which saves as you go. To stop, press Ctrl+C twice.", flush=True)
+    settings = {name: getattr(options, name) for name in ("ip", "port", "allow_root")}
+    serve(release, settings | {"open_browser": not options.no_browser})
     return ["To put your marks and comments in the feedback, run `course teach grade` again."]
 
 

@@ -19,6 +19,9 @@ CONFIG = """
 c.CourseDirectory.root = __import__("os").path.dirname(__file__)
 c.CourseDirectory.course_id = "{course_id}"
 
+# Formgrader shows students' names as text.
+c.HTMLExporter.preprocessors = ["course_utils.teach.formgrader.EscapeNames"]
+
 # On JupyterHub, the folder through which students fetch and submit.
 # c.Exchange.root = "/srv/nbgrader/exchange"
 """

@@ -27,7 +27,6 @@ class Question:
     key: tuple[str, str]
     title: str
     points: float
-    is_written: bool
     marked: int = 0
     share: float = 0  # of its points, on average
 
@@ -66,7 +65,8 @@ def write_report(classroom: Classroom, results: Results) -> Path:
         median=statistics.median(totals.values()) if totals else None,
         bands=[bands[band] for band in range(BANDS)],
         unmarked=sum(row.status == UNMARKED for row in scored),
-        questions=sorted((q for q in questions if q.marked), key=lambda q: q.share),
+        questions=sorted(common if scored else [], key=lambda question: question.share),
+        waiting=len(questions) - len(common),
         misconceptions=_misconceptions(scored, questions),
         failed=[row for row in results.rows if row.score is None and row.status != ABSENT],
         absent=[row for row in results.rows if row.status == ABSENT and row.student.listed],
@@ -108,8 +108,7 @@ def _questions(release: Path) -> list[Question]:
                 title = re.sub(r"</?span>|\\(?=\$)", "", "".join(headings[-1]))
             if (grading.get("grade") or grading.get("task")) and grading.get("points"):
                 key = notebook.stem, grading["grade_id"]
-                written = bool(grading.get("solution") or grading.get("task"))
-                questions.append(Question(key, title, grading["points"], written))
+                questions.append(Question(key, title, grading["points"]))
     return questions
 
 

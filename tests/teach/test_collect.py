@@ -146,12 +146,12 @@ def test_an_earlier_attempt_can_be_chosen_until_a_new_one_comes(school):
 def test_work_put_in_submitted_by_other_means_is_never_lost(school):
     files = {"alee.ipynb": school.work("damaged")}
     school.collect(files)
-    school.hand_in("alee", school.work("mended by hand"), "alee.ipynb")
+    school.hand_in("alee", school.work("mended by hand"))
     school.collect(files)
     assert school.in_hand() == {"alee": "mended by hand"}
     school.collect({"alee.ipynb": school.work("newer")})
     assert school.in_hand() == {"alee": "newer"}
-    assert b"mended by hand" in (school.root / "collected/hw1/2/alee.ipynb").read_bytes()
+    assert b"mended by hand" in (school.root / "collected/hw1/2/hw1.ipynb").read_bytes()
 
 
 def test_a_zip_writes_only_inside_the_class(school):

@@ -1,6 +1,7 @@
 """The `course teach` commands. Each imports its machinery only when it runs."""
 
 import argparse
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -77,7 +78,9 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
 
 def _show(lines: list[str]) -> None:
     """Students choose their files' names, which must not reach the terminal as control codes."""
-    print("".join(c if c.isprintable() or c == "\n" else "?" for c in "\n".join(lines)))
+    text = "".join(c if c.isprintable() or c == "\n" else "?" for c in "\n".join(lines))
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, errors="replace").decode(encoding))
 
 
 def _open(options: Options) -> "Classroom":

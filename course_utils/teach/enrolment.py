@@ -58,6 +58,11 @@ def init(
     if timezone:
         classroom.save(timezone=timezone)
     report = [f"The class is in {root}", *_copy_homework(classroom, sources)]
+    if "exporter_class" not in classroom.config.Autograde:
+        report.append(
+            "Kept your nbgrader_config.py. Under it, nbgrader's own autograde and Formgrader's "
+            f"buttons run students' code unconfined: add the lines in {settings.CONFIG_TEMPLATE}."
+        )
     if roster:
         report += roster.notes + _enrol(classroom, roster.students)
     if zone := classroom.record.get("timezone"):

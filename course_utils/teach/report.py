@@ -16,7 +16,7 @@ from course_utils.teach import times
 from course_utils.teach.archives import write_zip
 from course_utils.teach.classroom import Classroom
 from course_utils.teach.names import count
-from course_utils.teach.results import ABSENT, UNMARKED, Result, Results
+from course_utils.teach.results import ABSENT, OUTDATED, UNMARKED, Result, Results
 
 BANDS = 10
 STRUGGLING = 0.5  # of the points marked so far
@@ -146,7 +146,7 @@ def _lesson(number: int) -> str:
 def zip_feedback(classroom: Classroom, results: Results) -> Path | None:
     """Each student's feedback, named as their LMS named their work."""
     files = {}
-    for row in (row for row in results.rows if row.status != ABSENT):
+    for row in (row for row in results.rows if row.status not in (ABSENT, OUTDATED)):
         attempt = results.ledger.in_use(row.student.id)
         prefix = attempt.return_as if attempt and attempt.return_as else f"{row.student.id}_"
         for page in (classroom.root / "feedback" / row.student.id / results.assignment).glob(

@@ -74,6 +74,17 @@ def test_a_new_attempt_withdraws_the_score_and_asks_for_marking_again(school):
     assert school.export("score", "status")["alee"] == ("", "regrade failed: unreadable")
 
 
+def test_lateness_allows_for_an_extension_and_a_new_due_date(school):
+    work = school.file("work.ipynb", school.work("Taller."))
+    school.teach("collect", "hw1", work, "--student", "alee", "--handed-in", "2027-02-06 18:00")
+    school.teach("grade", "hw1", "--unconfined")
+    with school.book() as book:
+        book.grant_extension("hw1", "alee", days=1)
+    assert school.export("score", "late", "hours_late")["alee"] == ("3", "yes", "1")
+    school.teach("release", "hw1", "--due", "2027-02-05")
+    assert school.export("score", "late", "hours_late")["alee"] == ("3", "no", "0")
+
+
 def test_a_class_with_no_work_yet_has_a_report(school):
     school.teach("grade", "hw1")
     assert "0 of 4" in (school.root / "reports/hw1.html").read_text(encoding="utf-8")

@@ -49,7 +49,8 @@ def overfitting() -> Explorer:
     """Add rolls of dice to a model, and watch R² climb while its predictions get worse."""
     classes = [Students(seed) for seed in range(CLASSES)]
     predicted, actual = axis("Predicted mark", 0, 110), axis("Actual mark", 15, 95)
-    added, errors = axis("Dice in the model", DICE), axis("Typical miss (RMSE, marks)", 0, 32)
+    added = axis("Dice in the model", -0.1, DICE)  # below zero, so that the first dot is whole
+    errors = axis("Typical miss (RMSE, marks)", 0, 32)
     old, new = slice(FITTED), slice(FITTED, 2 * FITTED)
 
     def draw(dice: int, sample: int) -> Frame:

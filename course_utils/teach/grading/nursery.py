@@ -32,6 +32,7 @@ def warm_up() -> None:
     import matplotlib.pyplot as plt
     import pandas as pd
 
+    cu.datasets()
     data = pd.DataFrame({"y": [1.0, 3, 2, 5, 4], "x": range(5), "g": list("ababa")})
     cu.get_regression_table(cu.lm("y ~ x + g", data))._repr_html_()
     figure, axes = plt.subplots()

@@ -8,8 +8,9 @@ from bs4 import BeautifulSoup
 from ipython_pygments_lexers import IPython3Lexer
 from sphinx.application import Sphinx
 
-from course_utils.book import assets, links, markup, search
+from course_utils.book import assets, links, markup, search, slides
 from course_utils.book.contents import SEARCH
+from course_utils.book.outputs import WIDGET_STATE
 
 THEME = Path(__file__).with_name("theme")
 VENDOR = "_static/vendor"
@@ -35,9 +36,13 @@ def _finish_page(app: Sphinx, name: str, _: str, context: dict[str, Any], doctre
         return
     page = BeautifulSoup(context["body"], "html.parser")
     markup.dress(page)
+    targets = links.resolve(page, context["links"], name)
+    deck = slides.cut(page)
+    context["deck"] = name + slides.SUFFIX if deck else ""
     # Sphinx skips unchanged pages, so each leaves on disk what the whole site needs from it.
     record = {
-        "links": links.resolve(page, context["links"], name),
+        "deck": context["deck"],
+        "links": targets,
         "anchors": [element["id"] for element in page.find_all(id=True)],
         "faults": list(links.faults(page)),
         "search": search.entries(page, name),
@@ -54,3 +59,9 @@ def _finish_page(app: Sphinx, name: str, _: str, context: dict[str, Any], doctre
         for needs, tags in (("math", assets.maths_tags), ("output-widget", assets.widget_tags))
         if page.find(class_=needs)
     ]
+    if deck:
+        state = page.find("script", type=WIDGET_STATE) or ""
+        html = app.builder.templates.render(
+            "slides.html", context | {"slides": deck, "widget_state": str(state)}
+        )
+        Path(app.outdir, context["deck"]).write_text(html, encoding="utf-8")

@@ -18,14 +18,14 @@ from course_utils.errors import CourseError
 class Shown:
     """One output. Its text is Markdown if `kind` is "markdown", and otherwise HTML."""
 
-    kind: str  # markdown, widget, figure, html, equation, text or error
+    kind: str  # markdown, widget, figure, html, equation, text, warning or error
     text: str
     figure: Figure | None = None  # to be served from `figures.FOLDER`
 
 
 def show(output: NotebookNode, cell: NotebookNode) -> Shown:
     if output.output_type == "stream":
-        return _plain("text", output.text)
+        return _plain("warning" if output.name == "stderr" else "text", output.text)
     if output.output_type == "error":
         return _plain("error", f"{output.ename}: {output.evalue}")
     data = output.data

@@ -55,6 +55,7 @@ def _build(contents: Contents, work: Path) -> dict[str, Path]:
     (static / ".nojekyll").touch()  # or GitHub Pages would hide the folders that start with _
 
     files |= {f"{page}.html": html / f"{page}.html" for page in [*staged, SEARCH]}
+    files |= {deck: html / deck for record in records.values() if (deck := record["deck"])}
     return files | {
         path.relative_to(static).as_posix(): path for path in static.rglob("*") if path.is_file()
     }

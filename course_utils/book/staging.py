@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
-from course_utils.book import conventions, rendering
+from course_utils.book import conventions, rendering, slides
 from course_utils.book.figures import Figure
 from course_utils.errors import CourseError
 
@@ -27,11 +27,11 @@ def stage(notebook: NotebookNode, source: Path) -> tuple[str, list[Figure]]:
             if conventions.is_attempt(cell) or conventions.has_tag(cell, "remove-cell"):
                 continue
             if cell.cell_type == "markdown":
-                blocks.append(_with_pictures(cell, source.parent))
+                blocks += [slides.mark(cell), _with_pictures(cell, source.parent)]
             elif cell.cell_type == "code":
                 shown = [rendering.show(output, cell) for output in cell.outputs]
                 figures += [output.figure for output in shown if output.figure]
-                blocks += _code_cell(cell, shown)
+                blocks += [slides.mark(cell), *_code_cell(cell, shown)]
         except CourseError as error:
             opening = cell.source.strip().partition("\n")[0][:60]
             raise CourseError(f"{source.name}, cell {number} ({opening}): {error}") from None

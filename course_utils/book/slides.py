@@ -1,0 +1,188 @@
+"""Chooses what a lesson's slides show, from its finished page. The browser then lays them out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from bs4 import BeautifulSoup, Comment, NavigableString, Tag
+from nbformat import NotebookNode
+
+from course_utils.book import conventions
+
+SUFFIX = ".slides.html"
+MOST_LINES_OF_CODE = 6  # above an output
+CELL_MARK = re.compile(r"cell (markdown|code) (slide|slide-more|none)")
+SENTENCE_END = re.compile(r"(?<!\b(?:Dr|Mr|Ms|St|al|vs))(?<!\b[A-Z])[.?!][”’)]*\s+$")
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: str  # point, lead, code, predict, prose, or the kind of an output
+    html: str
+
+
+@dataclass
+class Slide:
+    title: str
+    within: str = ""  # the section, if the title is a subsection's
+    blocks: list[Block] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Cell:
+    is_code: bool
+    tag: str
+    elements: list[Tag] = field(default_factory=list)
+
+
+def mark(cell: NotebookNode) -> str:
+    """A comment that carries a cell's start and its tag through Sphinx."""
+    tags = [tag for tag in ("slide", "slide-more") if conventions.has_tag(cell, tag)]
+    return f"<!--cell {cell.cell_type} {tags[0] if tags else 'none'}-->"
+
+
+def cut(page: BeautifulSoup) -> list[Slide]:
+    """The title slide and those after it, or none if no cell is tagged. Removes the marks."""
+    cells = _cells(page)
+    if all(cell.tag == "none" for cell in cells):
+        return []
+    deck = _Deck()
+    for cell in cells:
+        deck.read(cell)
+    return deck.finished()
+
+
+def _cells(page: BeautifulSoup) -> list[Cell]:
+    cells: list[Cell] = []
+
+    def walk(parent: Tag) -> None:
+        for node in list(parent.children):
+            if isinstance(node, Comment) and (found := CELL_MARK.fullmatch(node)):
+                cells.append(Cell(found[1] == "code", found[2]))
+                node.extract()
+            elif isinstance(node, Tag):
+                if node.name == "section" or _has_class(node, "solution"):
+                    walk(node)
+                elif cells and node.name not in ("script", "summary"):
+                    cells[-1].elements.append(node)
+
+    walk(page)
+    return cells
+
+
+class _Deck:
+    def __init__(self) -> None:
+        self.slides = [Slide("")]
+        self.title = self.section = ""
+        self.starts_slide = False
+        self.notes = self.slides[0].notes  # after a heading, they wait for the next slide
+        self.paragraph: Tag | None = None  # the element just read, if it was one
+
+    def read(self, cell: Cell) -> None:
+        self.starts_slide |= cell.tag == "slide" and self.title != ""
+        if cell.tag == "slide" and self.notes is self.slides[-1].notes and self.starts_slide:
+            self.notes = []
+        if cell.is_code:
+            if cell.tag != "none":
+                self._read_code(cell.elements)
+            self.paragraph = None
+            return
+        self.paragraph = None
+        for element in cell.elements:
+            if element.name == "h1":
+                self.title = self.slides[0].title = element.decode_contents().split("</span>")[-1]
+            elif element.name in ("h2", "h3"):
+                self.title, self.notes = element.decode_contents(), []
+                self.section = self.title if element.name == "h2" else self.section
+                self.starts_slide = True
+            elif cell.tag != "none" and element.name != "p":
+                self._read_display(element)
+            else:
+                self.notes.append(str(element))
+                for sentence in _sentences(element) if cell.tag != "none" else ():
+                    if "<strong>" in sentence:
+                        self._add(Block("point", f"<p>{sentence}</p>"))
+            self.paragraph = element if element.name == "p" else None
+        if cell.tag == "slide" and self.starts_slide:
+            self._start()
+
+    def _read_code(self, elements: list[Tag]) -> None:
+        code = [part for part in elements if _has_class(part, "highlight-ipython3")]
+        outputs = [part for part in elements if part not in code and part.name != "details"]
+        kinds = [_output_kind(output) for output in outputs]
+        if not outputs:
+            for part in code:
+                self._add(Block("prose", str(part)))
+        elif kinds[0] == "equation":
+            self._lead_in()
+        elif code and not {"figure", "widget"} & {*kinds}:
+            if len(code[0].select(".line")) <= MOST_LINES_OF_CODE:
+                self._add(Block("code", str(code[0])))
+        for kind, output in zip(kinds, outputs, strict=True):
+            self._add(Block(kind, str(output)))
+
+    def _read_display(self, element: Tag) -> None:
+        is_maths = _has_class(element, "math")
+        if not _has_class(element, "callout"):
+            self._lead_in()
+        kind = "predict" if _has_class(element, "callout-predict") else "prose"
+        self._add(Block("equation" if is_maths else kind, str(element)))
+
+    def _lead_in(self) -> None:
+        """Show the sentence that introduces what comes next."""
+        if self.paragraph and (sentences := list(_sentences(self.paragraph))):
+            html = f"<p>{sentences[-1]}</p>"
+            if self.starts_slide or self.slides[-1].blocks[-1:] != [Block("point", html)]:
+                self._add(Block("lead", html))
+
+    def _add(self, block: Block) -> None:
+        shown = self.slides[-1].blocks
+        on_title_slide = len(self.slides) == 1
+        if (
+            self.starts_slide
+            or (on_title_slide and (shown or block.kind != "point"))
+            # A widget needs all the room, and the answer to a prediction must wait.
+            or (shown and (block.kind == "widget" or shown[-1].kind in ("widget", "predict")))
+        ):
+            self._start()
+        self.slides[-1].blocks.append(block)
+
+    def _start(self) -> None:
+        if self.notes is self.slides[-1].notes:
+            self.notes = []
+        within = "" if self.section == self.title else self.section
+        self.slides.append(Slide(self.title, within, notes=self.notes))
+        self.starts_slide = False
+
+    def finished(self) -> list[Slide]:
+        for slide in self.slides[1:]:
+            if not slide.blocks:  # plain text with nothing in bold
+                slide.blocks = [Block("prose", note) for note in slide.notes]
+        return self.slides
+
+
+def _has_class(element: Tag, name: str) -> bool:
+    return name in element.get_attribute_list("class")
+
+
+def _output_kind(element: Tag) -> str:
+    kinds = ("widget", "figure", "equation", "html")
+    return next((kind for kind in kinds if _has_class(element, f"output-{kind}")), "prose")
+
+
+def _sentences(paragraph: Tag) -> Iterator[str]:
+    """Each sentence's HTML. One never ends inside an element, such as bold text or a formula."""
+    html = text = ""
+    for node in paragraph.children:
+        if isinstance(node, Comment):
+            continue
+        for piece in re.split(r"(?<=\s)(?=\S)", node) if isinstance(node, str) else [node]:
+            is_word = isinstance(piece, str)
+            if SENTENCE_END.search(text[-12:]) and not (is_word and str(piece)[:1].islower()):
+                yield html.strip()
+                html = text = ""
+            html += NavigableString(piece).output_ready() if isinstance(piece, str) else str(piece)
+            text += piece if isinstance(piece, str) else piece.get_text()
+    if html.strip():
+        yield html.strip()

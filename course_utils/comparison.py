@@ -138,7 +138,7 @@ def _key(parts: tuple[Part, ...]) -> Key:
 
 def _cautions(models: Sequence[Fit]) -> list[str]:
     cautions = []
-    if not all(_same_rows(one, other) for one, other in combinations(models, 2)):
+    if not same_rows(*models):
         cautions.append(
             "These models were fitted to different rows or values, so a difference between them "
             "may come from the data and not the formula. Their R² can't be compared."
@@ -148,11 +148,14 @@ def _cautions(models: Sequence[Fit]) -> list[str]:
     return cautions
 
 
-def _same_rows(one: Fit, other: Fit) -> bool:
-    """Whether the same row labels hold the same values, in any order."""
-    shared = one.data.columns.intersection(other.data.columns)
-    first, second = (pd.util.hash_pandas_object(_as_floats(m.data[shared])) for m in (one, other))
-    return first.sum() == second.sum()
+def same_rows(*models: Fit) -> bool:
+    """Whether in all the models the same row labels hold the same values, in any order."""
+    for pair in combinations(models, 2):
+        shared = pair[0].data.columns.intersection(pair[1].data.columns)
+        first, second = (pd.util.hash_pandas_object(_as_floats(m.data[shared])) for m in pair)
+        if first.sum() != second.sum():
+            return False
+    return True
 
 
 def _as_floats(data: pd.DataFrame) -> pd.DataFrame:

@@ -115,7 +115,8 @@ class Canvas:
             ax = self.panels[0]
             place: dict[str, Any] = {"xycoords": ax.xaxis.label, "textcoords": "offset points"}
             look: dict[str, Any] = {"ha": "center", "va": "top", "size": 9, "color": MUTED}
-            note = ax.annotate(self.wrap(text, 9), (0.5, 0), (0, -5), **place, **look, **AS_TYPED)
+            text = self.wrap(text, 10.5)  # narrower than the panel, to clear a neighbour's
+            note = ax.annotate(text, (0.5, 0), (0, -5), **place, **look, **AS_TYPED)
             self._give_up(bottom=note.get_window_extent().height + 0.07 * self.figure.dpi)
         elif text:
             width = self.figure.get_figwidth()

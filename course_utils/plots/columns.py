@@ -9,6 +9,7 @@ import pandas as pd
 
 from course_utils.catalogue import column_label
 from course_utils.columns import find_column, level_label, read_column
+from course_utils.comparison import same_rows
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit
 
@@ -55,11 +56,9 @@ def axis_label(model: Fit, name: str | None, *, log: bool = False) -> str:
     return f"{label}, log scale" if log else label
 
 
-def rows_caution(first: Fit, *others: Fit) -> str:
+def rows_caution(*models: Fit) -> str:
     """Say so if models that share a figure were fitted to different rows."""
-    labels = first.data.index
-    same = all(fit.nobs == first.nobs and fit.data.index.isin(labels).all() for fit in others)
-    return "" if same else "The models use different rows."
+    return "" if same_rows(*models) else "The models use different rows."
 
 
 def split(model: Fit, name: Any, at: Mapping[str, Any]) -> Split:

@@ -43,9 +43,11 @@ class Drawing:
         self.slot = 0.8 / count if self.dodged else 0.8
         self.shift = (np.arange(count) - (count - 1) / 2) * self.slot * self.dodged
 
+        pooled = scene.one_line_for_all_hues
+        unjoined = {"linestyle": ""} if pooled else {}
         self.entries: list[tuple[Artist, str]] = [
-            (Line2D([], [], **self.looks[group]), scene.hue.names[group])
-            for group in np.unique(self.lines["hue"])
+            (Line2D([], [], **self.looks[group] | unjoined), scene.hue.names[group])
+            for group in np.unique(scene.hue.codes if pooled else self.lines["hue"])
             if self.keyed and not self.alike
         ]
         self.legend_title = axis_label(scene.model, scene.hue.column) if self.entries else ""
@@ -55,6 +57,7 @@ class Drawing:
         for (panel, group), line in self.lines.groupby(["col", "hue"]):
             look = {key: self.looks[group][key] for key in ("color", "linestyle")}
             look |= {"linewidth": 0.7 if self.alike else 2.2, "zorder": 3, "gid": "fit"}
+            look |= {"color": INK, "linestyle": "-", "linewidth": 2.2} if pooled else {}
             draw = self._means if scene.categories else self._line
             draw(self.canvas.panels[panel], line.assign(x=line["x"] + self.shift[group]), look)
 
@@ -87,12 +90,13 @@ class Drawing:
         held = wording.held_values(scene, scene.model)
         held = held and held_note.format(held)
         bands = "Boxes" if scene.categories else "Bands"
+        many_lines = self.alike and not scene.one_line_for_all_hues
         canvas.add_ticks()
         canvas.legend(self.entries, self.legend_title)
         canvas.label(x_label, y_label)
         canvas.caption(
             held,
-            f"One line for each {scene.hue.column}." if self.alike else "",
+            f"One line for each {scene.hue.column}." if many_lines else "",
             *dict.fromkeys([scene.hue.note, scene.col.note]),
             "No line is drawn where the model has no estimate." * self.lines["y"].hasnans,
             f"{bands} are 95% {self.interval} intervals." if self.interval else "",

@@ -54,6 +54,12 @@ class Scene:
     def log_x(self) -> bool:
         return self.categories is None and is_logged(self.model, self.x)
 
+    @property
+    def one_line_for_all_hues(self) -> bool:
+        """Whether the colours share a panel, and the model does not tell them apart."""
+        known = (None, self.col.column, *self.model.design.predictors)
+        return self.categories is None and self.hue.column not in known
+
     def held(self, model: Fit) -> dict[str, tuple[Any, str]]:
         """The value of each predictor that is not on show, and how to say it, if it matters."""
         held = {}
@@ -132,7 +138,8 @@ class Scene:
             ends = cells.groupby(["col", "hue"])["x"].agg(["min", "max"]).stack()
             cells = ends.droplevel(-1).reset_index(name="x")
         for key, part in (("col", self.col), ("hue", self.hue)):
-            if overall and part.column not in model.design.predictors:
+            pooled = overall or (key == "hue" and self.one_line_for_all_hues)
+            if pooled and part.column not in model.design.predictors:
                 cells[key] = -1
             elif part.column in self.at and self.hue.column != self.col.column:
                 cells = pd.concat([cells.assign(**{key: code}) for code in range(len(part.names))])

@@ -7,6 +7,7 @@ from matplotlib.colors import to_hex
 from course_utils import lm, plot_model, plot_partial
 from course_utils.display import CourseWarning
 from course_utils.errors import CourseError
+from course_utils.palette import INK
 from tests.plots.artists import caption, lines, points, simulated, slope, tagged, texts
 
 DATA = simulated()
@@ -121,6 +122,15 @@ def test_a_column_outside_the_model_divides_the_points_and_not_the_line():
         assert set(points(ax)[:, 0]) == set(DATA.x[(DATA.g == name) & (DATA.k != 1)])
         assert slope(*lines(ax)) == pytest.approx(model.params["x"])
     assert model.rows_note in caption(figure)
+
+
+def test_colours_that_the_model_ignores_share_one_neutral_line():
+    model = lm("y ~ x", DATA)
+    figure = plot_model(model, hue="g")
+    (line,) = tagged(figure.axes[0], "fit")
+    assert to_hex(line.get_color()) == INK.lower()
+    assert (line.get_xdata().min(), line.get_xdata().max()) == (DATA.x.min(), DATA.x.max())
+    assert [text.get_text() for text in figure.legends[0].get_texts()] == ["a", "b", "c"]
 
 
 def test_against_draws_the_overall_line_on_every_panel_and_all_is_in_view():

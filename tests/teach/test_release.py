@@ -1,3 +1,4 @@
+import re
 import zipfile
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -6,6 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_output
 
+from course_utils import paths
 from course_utils.errors import CourseError
 from course_utils.teach import times
 from tests.grading.classes import find, heights, question
@@ -34,6 +36,17 @@ def test_the_zip_gives_nothing_away(school):
         released = archive.read("hw1/hw1.ipynb")
     assert b"SECRET" not in released
     assert released == (school.root / "release/hw1/hw1.ipynb").read_bytes()
+
+
+def test_the_courses_own_homework_is_released_without_its_answers(school):
+    school.teach("init")
+    for name in sorted(path.parent.name for path in paths.HOMEWORK.glob("*/*.ipynb")):
+        source = (paths.HOMEWORK / name / f"{name}.ipynb").read_bytes()
+        school.file(school.root / "source" / name / f"{name}.ipynb", source)
+        school.teach("release", name)
+        released = (school.root / "release" / name / f"{name}.ipynb").read_bytes()
+        assert released != source
+        assert not re.search(rb"SOLUTION|HIDDEN|MARK SCHEME|equals=|output_type", released)
 
 
 @pytest.mark.parametrize(

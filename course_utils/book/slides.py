@@ -12,12 +12,12 @@ from course_utils.book import conventions
 SUFFIX = ".slides.html"
 MOST_LINES_OF_CODE = 6  # above an output
 CELL_MARK = re.compile(r"cell (markdown|code) (slide|slide-more|none)")
-SENTENCE_END = re.compile(r"(?<!\b(?:Dr|Mr|Ms|St|al|vs))(?<!\b[A-Z])[.?!][”’)]*\s+$")
+SENTENCE_END = re.compile(r"(?<!\b(?:Dr|Mr|Ms|St|al|vs))(?<!\.\w)[.?!](?P<closing>[”’)]*)\s+$")
 
 
 @dataclass(frozen=True)
 class Block:
-    kind: str  # point, lead, code, predict, prose, or the kind of an output
+    kind: str  # point, lead, code, prompt, prose, or the kind of an output
     html: str
 
 
@@ -104,7 +104,7 @@ class _Deck:
                     if "<strong>" in sentence:
                         self._add(Block("point", f"<p>{sentence}</p>"))
             self.paragraph = element if element.name == "p" else None
-        if cell.tag == "slide" and self.starts_slide:
+        if cell.tag == "slide" and self.starts_slide and self.notes:
             self._start()
 
     def _read_code(self, elements: list[Tag]) -> None:
@@ -114,11 +114,12 @@ class _Deck:
         if not outputs:
             for part in code:
                 self._add(Block("prose", str(part)))
-        elif kinds[0] == "equation":
-            self._lead_in()
-        elif code and not {"figure", "widget"} & {*kinds}:
-            if len(code[0].select(".line")) <= MOST_LINES_OF_CODE:
+        elif not {"figure", "widget"} & {*kinds}:
+            is_short = code and len(code[0].select(".line")) <= MOST_LINES_OF_CODE
+            if is_short and kinds[0] != "equation":
                 self._add(Block("code", str(code[0])))
+            else:
+                self._lead_in()
         for kind, output in zip(kinds, outputs, strict=True):
             self._add(Block(kind, str(output)))
 
@@ -126,7 +127,8 @@ class _Deck:
         is_maths = _has_class(element, "math")
         if not _has_class(element, "callout"):
             self._lead_in()
-        kind = "predict" if _has_class(element, "callout-predict") else "prose"
+        asks = _has_class(element, "callout-predict") or _has_class(element, "callout-try")
+        kind = "prompt" if asks else "prose"
         self._add(Block("equation" if is_maths else kind, str(element)))
 
     def _lead_in(self) -> None:
@@ -141,9 +143,9 @@ class _Deck:
         on_title_slide = len(self.slides) == 1
         if (
             self.starts_slide
-            or (on_title_slide and (shown or block.kind != "point"))
-            # A widget needs all the room, and the answer to a prediction must wait.
-            or (shown and (block.kind == "widget" or shown[-1].kind in ("widget", "predict")))
+            or (on_title_slide and (len(shown) > 1 or block.kind != "point"))
+            # A widget needs all the room, and the answer to a prompt must wait.
+            or (shown and (block.kind == "widget" or shown[-1].kind in ("widget", "prompt")))
         ):
             self._start()
         self.slides[-1].blocks.append(block)
@@ -163,7 +165,7 @@ class _Deck:
 
 
 def _has_class(element: Tag, name: str) -> bool:
-    return name in element.get_attribute_list("class")
+    return name in " ".join(element.get_attribute_list("class")).split()
 
 
 def _output_kind(element: Tag) -> str:
@@ -178,11 +180,12 @@ def _sentences(paragraph: Tag) -> Iterator[str]:
         if isinstance(node, Comment):
             continue
         for piece in re.split(r"(?<=\s)(?=\S)", node) if isinstance(node, str) else [node]:
-            is_word = isinstance(piece, str)
-            if SENTENCE_END.search(text[-12:]) and not (is_word and str(piece)[:1].islower()):
+            words = piece if isinstance(piece, str) else piece.get_text()
+            end = SENTENCE_END.search(text[-12:])
+            if end and not (end["closing"] and words[:1].islower()):  # “Why?” she asks.
                 yield html.strip()
                 html = text = ""
             html += NavigableString(piece).output_ready() if isinstance(piece, str) else str(piece)
-            text += piece if isinstance(piece, str) else piece.get_text()
+            text += words
     if html.strip():
         yield html.strip()

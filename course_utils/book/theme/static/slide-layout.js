@@ -1,9 +1,9 @@
 // Fits each slide's blocks on its stage: by arrangement, then smaller type, then more slides.
 const layOutSlides = (() => {
-  const SIZES = [38, 36, 34, 32, 30, 28, 26]; // of text, in pixels
+  const SIZES = [38, 36, 34, 32, 30, 28]; // of text, in pixels
   const LARGEST_BESIDE_A_FIGURE = 30;
-  const LAST_RESORT_SIZES = [24, 22]; // for a block that has a slide to itself
-  const FIGURE_ZOOM = 1.15; // beside text, a figure is at least this much larger than in the book
+  const LAST_RESORT_SIZES = [26, 24, 22]; // for a block that has a slide to itself
+  const FIGURE_ZOOM = 1.1; // beside text, a figure is at least this much larger than in the book
 
   const kind = (block) => block.dataset.kind;
   const introduces = (block) => ["lead", "code"].includes(kind(block));
@@ -32,11 +32,12 @@ const layOutSlides = (() => {
     const [figure, second] = blocks.filter((block) => kind(block) === "figure");
     if (second) return false;
     if (!figure || blocks.length === 1) {
-      const table = blocks.length > 1 && !blocks.some(introduces) && blocks.find((block) => kind(block) === "html");
+      const tables = blocks.filter((block) => kind(block) === "html");
+      const table = blocks.length > 1 && tables.length === 1 && tables[0];
       return sizes.some((size) => arrange(stage, blocks, size) || (table && arrange(stage, blocks, size, table)));
     }
     arrange(stage, [figure], sizes[0]);
-    const wanted = Math.min(FIGURE_ZOOM, 0.85 * zoomOf(figure));
+    const wanted = Math.min(FIGURE_ZOOM, 0.78 * zoomOf(figure));
     return sizes.filter((size) => size <= LARGEST_BESIDE_A_FIGURE).some((size) => {
       const [above, beside] = [null, figure].map((side) => (arrange(stage, blocks, size, side) ? zoomOf(figure) : 0));
       return Math.max(above, beside) >= wanted && arrange(stage, blocks, size, beside > above ? figure : null);
@@ -70,6 +71,16 @@ const layOutSlides = (() => {
     return halves;
   }
 
+  // A tall, narrow table is set in two columns.
+  function doubledUp(stage, block) {
+    if (!block.querySelector("table") || fit(stage, [block])) return block;
+    const [left, right] = halve(block, false) ?? [];
+    if (!left) return block;
+    left.querySelector("table").after(right.querySelector("table"));
+    left.classList.add("doubled");
+    return fit(stage, [left], [...SIZES, LAST_RESORT_SIZES[0]]) ? left : block;
+  }
+
   // Fills the stage from the start of `blocks`, and returns those that are left.
   function fill(stage, blocks) {
     for (let count = blocks.length; count > 0; count--) {
@@ -91,7 +102,7 @@ const layOutSlides = (() => {
 
   function layOut(slide) {
     const stage = slide.querySelector(".stage");
-    let left = fill(stage, [...stage.children]);
+    let left = fill(stage, [...stage.children].map((block) => doubledUp(stage, block)));
     if (!left.length) return;
     const more = slide.cloneNode(true);
     slide.after(more);
@@ -99,7 +110,7 @@ const layOutSlides = (() => {
     const exhibit = more.querySelector("[data-kind=figure], [data-kind=html]");
     const moreStage = more.querySelector(".stage");
     moreStage.classList.remove("scrolls");
-    const onlyWords = left.every((block) => ["point", "predict"].includes(kind(block)));
+    const onlyWords = left.every((block) => ["point", "prompt", "equation"].includes(kind(block)));
     if (exhibit && onlyWords && fit(moreStage, [exhibit, left[0]])) left = [exhibit, ...left];
     moreStage.replaceChildren(...left);
     layOut(more);

@@ -24,17 +24,23 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
         metavar="NOTEBOOK",
         help="preview just these notebooks, given by name or path",
     )
+    parser.add_argument(
+        "--pdf", action="store_true", help="also print it as one PDF, with Chrome, Chromium or Edge"
+    )
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:
+    from course_utils.book import pdf
     from course_utils.book.contents import read_contents
     from course_utils.book.site import build_site
 
     out = options.out or Path("_build", "preview" if options.only else "book")
-    print("Building the book...", flush=True)
-    home = build_site(read_contents(paths.BOOK_CONFIG, options.only), out)
+    print(f"Building the book{' and its PDF' if options.pdf else ''}...", flush=True)
+    home = build_site(read_contents(paths.BOOK_CONFIG, options.only), out, with_pdf=options.pdf)
     print(f"The book is at {home}")
+    if options.pdf:
+        print(f"The PDF is at {home.with_name(pdf.NAME)}")
     if _has_screen():
         webbrowser.open(home.as_uri())
 

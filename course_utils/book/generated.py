@@ -187,7 +187,10 @@ def _data_set(name: str, entry: dict[str, Any], users: Sequence[Lesson]) -> str:
     rows = []
     for column, about in entry["columns"].items():
         unit = f" ({about['unit']})" if "unit" in about else ""
-        parts = [_text(about["label"] + unit), _text(about.get("meaning", ""))]
+        label, meaning = about["label"], about.get("meaning", "")
+        if meaning.startswith(label):
+            label, meaning = meaning, ""
+        parts = [_text(label + unit), _text(meaning)]
         if "levels" in about:
             parts.append("Levels: " + ", ".join(f"`{level}`" for level in about["levels"]))
         rows.append((f"`{column}`", ". ".join(filter(None, parts))))
@@ -197,8 +200,7 @@ def _data_set(name: str, entry: dict[str, Any], users: Sequence[Lesson]) -> str:
         f"> **Careful.** {_text(entry['caution'])}" if "caution" in entry else "",
         _table(("Column", "Meaning and unit"), rows),
         "\n".join(
-            f"- *{label}:* {_text(entry[field].removesuffix('.'))}."
-            for label, field in facts.items()
+            f"- *{fact}:* {_text(entry[field].removesuffix('.'))}." for fact, field in facts.items()
         ),
     )
 
@@ -207,10 +209,11 @@ def _helper(name: str, example: str, users: Sequence[Lesson]) -> str:
     function = getattr(cu.explore if "." in name else cu, name.rpartition(".")[2])
     # What follows the prose is written for doctest, and not for a beginner.
     summary, _, details = (inspect.getdoc(function) or "").partition(">>>")[0].partition("\n\n")
+    signature = f"cu.{name}({_parameters(function)})"
     return _page(
         f"### cu.{name}",
         summary + (f" First used in {_links(users[:1])}." if users else ""),
-        f"`cu.{name}({_parameters(function)})`",
+        f"`{signature}`" if signature != example else "",
         re.sub(r'^("\w+"): ', r"- `\1`: ", details.rstrip(), flags=re.M),
         f"```python\n{example}\n```" if example else "",
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 import nbformat
 
-from course_utils.book import assets, figures, publishing, search, staleness
+from course_utils.book import assets, browser, figures, pdf, publishing, search, staleness
 from course_utils.book.contents import SEARCH, Contents
 from course_utils.book.extension import THEME, VENDOR
 from course_utils.book.figures import Figure
@@ -18,12 +18,17 @@ from course_utils.book.workspace import workspace
 from course_utils.errors import CourseError
 
 
-def build_site(contents: Contents, out: Path) -> Path:
+def build_site(contents: Contents, out: Path, *, with_pdf: bool = False) -> Path:
     """Build the book in `out`, and return its home page. A failed build changes nothing there."""
     out = out.expanduser().resolve()
     publishing.check_folder(out)
+    program = browser.find_browser() if with_pdf else None
     with workspace(out) as work:
-        publishing.publish(_build(contents, work), out)
+        files = _build(contents, work)
+        if program:
+            (work / pdf.NAME).write_bytes(pdf.print_book(contents, files, program))
+            files[pdf.NAME] = work / pdf.NAME
+        publishing.publish(files, out)
     return out / f"{contents.chapters[0].page}.html"
 
 

@@ -73,7 +73,7 @@ const layOutSlides = (() => {
 
   // A tall, narrow table is set in two columns.
   function doubledUp(stage, block) {
-    if (!block.querySelector("table") || fit(stage, [block])) return block;
+    if (block.querySelectorAll("table").length !== 1 || fit(stage, [block])) return block;
     const [left, right] = halve(block, false) ?? [];
     if (!left) return block;
     left.querySelector("table").after(right.querySelector("table"));
@@ -119,11 +119,12 @@ const layOutSlides = (() => {
   // A widget is drawn late and may grow, as when a self-check gives its feedback.
   function keepInside(widget) {
     const stage = widget.parentElement;
-    let scale = stage.clientWidth / widget.offsetWidth;
+    const largest = stage.clientWidth / widget.offsetWidth;
+    let scale = largest;
     new ResizeObserver(() => {
-      if (!widget.querySelector(".cu-question, .cu-plot svg *")) return;
-      scale = Math.min(scale, stage.clientHeight / widget.offsetHeight);
-      widget.style.scale = scale;
+      // While it is in use it only ever shrinks, or a slider would wobble under the pointer.
+      const limit = widget.matches(":hover, :focus-within") ? scale : largest;
+      widget.style.scale = scale = Math.min(limit, stage.clientHeight / widget.offsetHeight);
     }).observe(widget);
   }
 

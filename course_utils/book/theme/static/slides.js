@@ -56,11 +56,12 @@ addEventListener("load", async () => {
     f: fullScreen, F: fullScreen, n: openNotes, N: openNotes,
   };
   const usesKey = (target, key) =>
-    target.closest("input, select, textarea, [role=slider], .cu-handle, #notes") ||
-    (key === " " && target.closest("button"));
+    target.closest("input:not([type=checkbox]), select, textarea, [role=slider], .cu-handle, #notes") ||
+    (key === " " && target.closest("button, input"));
   // A presenter's clicker sends Page Up and Page Down, so those turn the slide even from a slider.
   addEventListener("keydown", (event) => {
     const { key, target } = event;
+    if (key === "Escape") target.blur();
     if (!keys[key] || event.altKey || event.ctrlKey || event.metaKey) return;
     if (!key.startsWith("Page") && usesKey(target, key)) return;
     event.preventDefault();

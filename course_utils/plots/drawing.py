@@ -59,7 +59,8 @@ class Drawing:
             look |= {"linewidth": 0.7 if self.alike else 2.2, "zorder": 3, "gid": "fit"}
             look |= {"color": INK, "linestyle": "-", "linewidth": 2.2} if pooled else {}
             draw = self._means if scene.categories else self._line
-            draw(self.canvas.panels[panel], line.assign(x=line["x"] + self.shift[group]), look)
+            shift = 0 if pooled else self.shift[group]
+            draw(self.canvas.panels[panel], line.assign(x=line["x"] + shift), look)
 
     def overlay(self, other: Fit) -> None:
         """Add a second model, dashed."""
@@ -143,11 +144,12 @@ class Drawing:
 
     def _means(self, ax: Axes, line: pd.DataFrame, look: dict[str, Any]) -> None:
         x, y, low, high = line[["x", "y", "low", "high"]].to_numpy().T
-        width, colour = 0.84 * self.slot, look["color"]
+        pooled = self.scene.one_line_for_all_hues
+        width, colour = 0.8 if pooled else 0.84 * self.slot, look["color"]
         if self.interval:
             for box in ax.bar(x, high - low, width, low, color=colour, alpha=0.2, lw=0, gid="band"):
                 box.sticky_edges.y.clear()  # a bar would pin the axis to its foot
-        if self.dodged:  # join neighbours, so that an interaction shows as a change of slope
+        if self.dodged and not pooled:  # join neighbours: an interaction is a change of slope
             gaps = np.flatnonzero(np.diff(x) > 1.5) + 1
             ax.plot(*np.insert([x, y], gaps, np.nan, axis=1), color=colour, lw=0.9, alpha=0.7)
         ax.hlines(y, x - width / 2, x + width / 2, **look)

@@ -57,8 +57,7 @@ class Scene:
     @property
     def one_line_for_all_hues(self) -> bool:
         """Whether the colours share a panel, and the model does not tell them apart."""
-        known = (None, self.col.column, *self.model.design.predictors)
-        return self.categories is None and self.hue.column not in known
+        return self.hue.column not in (None, self.x, self.col.column, *self.model.design.predictors)
 
     def held(self, model: Fit) -> dict[str, tuple[Any, str]]:
         """The value of each predictor that is not on show, and how to say it, if it matters."""

@@ -133,6 +133,13 @@ def test_colours_that_the_model_ignores_share_one_neutral_line():
     assert [text.get_text() for text in figure.legends[0].get_texts()] == ["a", "b", "c"]
 
 
+def test_colours_that_the_model_ignores_share_each_categorys_mean():
+    figure = plot_model(lm("y ~ factor(k)", DATA), hue="g")
+    (bars,) = tagged(figure.axes[0], "fit")
+    heights = [segment[0, 1] for segment in bars.get_segments()]
+    np.testing.assert_allclose(heights, DATA.groupby("k").y.mean())
+
+
 def test_against_draws_the_overall_line_on_every_panel_and_all_is_in_view():
     overall = lm("y ~ x", DATA)
     figure = plot_model(lm("y ~ x + g", DATA), col="g", against=overall)

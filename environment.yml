@@ -6,6 +6,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - alembic>=1.13
   - anywidget>=0.9
   - beautifulsoup4>=4.12
   - clevercsv>=0.8
@@ -33,14 +34,17 @@ dependencies:
   - platformdirs>=4
   - pooch>=1.8
   - psutil>=6
+  - pypdf>=5
   - python-calamine>=0.12
   - python-dateutil>=2.9
   - pyyaml>=6
   - scipy>=1.13
   - seaborn-base>=0.13.2
+  - sqlalchemy>=2,<3
   - statsmodels>=0.14.5
   - tqdm>=4.66
   - python-tzdata
+  - websocket-client>=1.8
   - pip
   - pip:
       - --editable .

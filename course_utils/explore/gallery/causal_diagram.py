@@ -35,7 +35,7 @@ def make_school(seed: int = 5, n: int = 500) -> pd.DataFrame:
     practice = 2 + PAPERS_AN_HOUR * classes + luck[3]
     mark = DIRECT * classes + POINTS_A_PAPER * practice + 5 * keenness + 6 * sleep
     mark += 3 * luck[4] - 15
-    reference = 0.3 * classes + 0.1 * mark + 0.7 * luck[5]
+    reference = 0.4 * classes + 0.1 * mark + 0.6 * luck[5]
     columns = (classes, mark, keenness, sleep, practice, reference)
     return pd.DataFrame(dict(zip(PLACES, columns, strict=True)))
 
@@ -89,7 +89,7 @@ def faults(adjusted: list[str]) -> list[str]:
 def causal_diagram() -> Explorer:
     """Adjust for variables in a causal diagram, and compare the estimate with the known truth."""
     school = make_school()
-    across = axis("Estimated effect of an hour of classes (points)", -1.8, 4)
+    across = axis("Estimated effect of an hour of classes (points)", -2.5, 3.8)
 
     def draw(**ticked: bool) -> Frame:
         adjusted = [name for name in CANDIDATES if ticked[name]]

@@ -86,7 +86,8 @@ def format_column(values: Iterable[float], digits: int | None = None) -> list[st
         if whole or (short and all(x == round(x, decimals) for x in finite)):
             comma = "" if decimals == 0 and largest < 10_000 else ","
             return ["" if np.isnan(x) else f"{x:z{comma}.{decimals}f}" for x in numbers]
-    return [format_number(x, digits or DIGITS) for x in numbers]
+    comma = "," if largest >= 10_000 else ""
+    return [format_number(x, digits or DIGITS).replace(",", comma) for x in numbers]
 
 
 def escape(text: object) -> str:
@@ -159,7 +160,8 @@ class Table(pd.DataFrame):
         columns, notes = self._layout()
         tagged = []
         for name, cells, numeric in columns:
-            style = f'style="text-align:{"right" if numeric else "left"}"'
+            room = ";min-width:12em" if any(len(cell) > 30 for cell in cells) else ""
+            style = f'style="text-align:{"right" if numeric else "left"}{room}"'
             heading = f'<th scope="col" {style}>{escape(name)}</th>'
             tagged.append([heading, *(f"<td {style}>{escape(cell)}</td>" for cell in cells)])
         rows = [f"<tr>{''.join(row)}</tr>\n" for row in zip(*tagged, strict=True)]

@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
-from urllib.parse import unquote, urlsplit
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
 
 from bs4 import BeautifulSoup, SoupStrainer, Tag
 from jinja2 import Environment, FileSystemLoader
@@ -52,7 +53,7 @@ def _bound(chapter: Chapter, site: Path, pages: set[str]) -> Bound:
         for heading in page.select("section > h2")
         if heading.parent
     ]
-    return Bound(chapter, str(page), sections, answers, solutions)
+    return Bound(chapter, _with_own_widgets(page, chapter.page), sections, answers, solutions)
 
 
 def _make_anchors_unique(page: BeautifulSoup, name: str, pages: set[str]) -> None:
@@ -69,10 +70,22 @@ def _make_anchors_unique(page: BeautifulSoup, name: str, pages: set[str]) -> Non
             link.unwrap()
 
 
+def _widget_models(page: BeautifulSoup) -> dict[str, Any]:
+    state = page.find("script", type=WIDGET_STATE)
+    return json.loads(state.get_text())["state"] if state else {}
+
+
+def _with_own_widgets(page: BeautifulSoup, name: str) -> str:
+    """The page's HTML. The same cell gives its widgets the same ids in any notebook."""
+    html = str(page)
+    for model_id in _widget_models(page):
+        html = html.replace(model_id, f"{quote(name)}-{model_id}")
+    return html
+
+
 def _take_answers(page: BeautifulSoup, name: str) -> list[str]:
     """Set each self-check as plain text, and return the answers."""
-    state = page.find("script", type=WIDGET_STATE)
-    models = json.loads(state.get_text())["state"] if state else {}
+    models = _widget_models(page)
     answers: list[str] = []
     for check in page.select(".output-self-check"):
         view = check.find("script", type=WIDGET_VIEW)

@@ -49,7 +49,7 @@ const layOutSlides = (() => {
     const table = block.querySelector("table");
     const partsOf = (copy) => {
       if (table && tooWide) return [...copy.querySelector("table").rows].map((row) => [...row.cells].slice(1));
-      const whole = copy.querySelector("tbody, ul, ol, pre, p");
+      const whole = copy.querySelector("tbody, ul, ol, pre") ?? copy.querySelector("p:last-child");
       if (!whole) return [[]];
       for (const text of [...whole.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE)) {
         const pieces = text.data.split(whole.matches("pre") ? /(?<=\n)/ : /(?<=\s)/);

@@ -7,6 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -73,6 +74,13 @@ class Lesson:
 
 def lessons() -> list[Lesson]:
     """The lessons that the book lists, in its order."""
+    files = [paths.BOOK_CONFIG, *sorted(paths.NOTEBOOKS.glob("*.ipynb"))]
+    return _read_lessons(tuple((file, hash(file.read_bytes())) for file in files))
+
+
+@lru_cache(maxsize=1)
+def _read_lessons(_versions: object) -> list[Lesson]:
+    """A build asks once for each generated page, and parsing every notebook is slow."""
     return [
         _lesson(chapter.notebook, int(chapter.number))
         for chapter in read_contents(paths.BOOK_CONFIG).chapters
@@ -209,6 +217,7 @@ def _helper(name: str, example: str, users: Sequence[Lesson]) -> str:
     function = getattr(cu.explore if "." in name else cu, name.rpartition(".")[2])
     # What follows the prose is written for doctest, and not for a beginner.
     summary, _, details = (inspect.getdoc(function) or "").partition(">>>")[0].partition("\n\n")
+    details = re.sub(rf"(?<![\w.]){function.__name__}\(", f"cu.{name}(", details)
     signature = f"cu.{name}({_parameters(function)})"
     return _page(
         f"### cu.{name}",

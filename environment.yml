@@ -9,7 +9,6 @@ dependencies:
   - alembic>=1.13
   - anywidget>=0.9
   - beautifulsoup4>=4.12
-  - clevercsv>=0.8
   - filelock>=3.13
   - formulaic>=1.2,<2
   - ipykernel>=7
@@ -35,7 +34,6 @@ dependencies:
   - pooch>=1.8
   - psutil>=6
   - pypdf>=5
-  - python-calamine>=0.12
   - python-dateutil>=2.9
   - pyyaml>=6
   - scipy>=1.13
@@ -47,4 +45,5 @@ dependencies:
   - websocket-client>=1.8
   - pip
   - pip:
+      # The course itself, and clevercsv and python-calamine with it.
       - --editable .

@@ -15,6 +15,7 @@ CONDA_NAMES = {
     "seaborn": "seaborn-base",
     "tzdata": "python-tzdata",
 }
+LEFT_TO_PIP = {"clevercsv", "python-calamine"}
 
 
 def test_environment_yml_asks_for_the_same_versions():
@@ -23,6 +24,7 @@ def test_environment_yml_asks_for_the_same_versions():
     wanted = {
         CONDA_NAMES.get(needed.name, needed.name): needed.specifier
         for needed in map(Requirement, PROJECT["dependencies"])
+        if needed.name not in LEFT_TO_PIP
     }
     wanted |= {"python": PROJECT["requires-python"], "pip": ""}
     assert {each.name: each.specifier for each in map(Requirement, listed)} == wanted

@@ -1,0 +1,56 @@
+"""The project is graded on a data file that the student hands in beside the notebook."""
+
+import pytest
+
+import course_utils as cu
+from course_utils import paths
+from tests.grading.classes import find
+from tests.teach.school import CANVAS, School, zipped
+
+FILE = "My flats.csv"
+CHECKS = ["project-load-test", "project-fit-test"]
+
+
+@pytest.fixture(scope="module")
+def school(tmp_path_factory):
+    """A class in which two students sent their data, and one forgot."""
+    school = School(tmp_path_factory.mktemp("project"), CANVAS)
+    school.teach("init", "--roster", school.folder / "roster.csv", "--homework", paths.HOMEWORK)
+    school.teach("release", "project")
+    school.assignment = "project"
+    work = school.blank()
+    for name, typed in {
+        "load": f"data_file = {FILE!r}\nraw = cu.read_data(data_file)",
+        "fit": 'model = cu.lm("rent ~ size + rooms", raw)',
+        "picture": 'cu.plot_partial(model, "size")',
+        "report": "Larger flats cost more.",
+    }.items():
+        find(work, f"project-{name}").source = typed
+    flats = cu.load("munich_rent").head(150).to_csv(index=False, sep=";", decimal=",")
+    download = {
+        "leeann_48101_7001_project.zip": zipped(
+            {"mine/project.ipynb": work, f"mine/{FILE}": flats}
+        ),
+        "nunezjose_48102_7002_project.ipynb": work,
+        f"nunezjose_48102_7003_{FILE}": flats,
+        "kimalex_48103_7004_project.ipynb": work,
+    }
+    school.teach("collect", "project", school.file("download.zip", zipped(download)))
+    school.teach("grade", "project")
+    return school
+
+
+@pytest.mark.parametrize("student", ["alee", "jnunez"], ids=["zipped", "loose"])
+def test_the_marker_sees_the_work_run_on_the_students_own_file(school, student):
+    scores = school.scores(student)
+    assert [scores[name] for name in CHECKS] == [1, 1]
+    assert scores["project-report"] is None
+    shown = school.autograded(student)
+    assert "Fitted a model to 150 rows" in find(shown, "project-fit-test").outputs[0].text
+    assert "image/png" in find(shown, "project-picture").outputs[0].data
+
+
+def test_a_student_who_forgets_the_file_is_told_so(school):
+    scores = school.scores("akim1")
+    assert [scores[name] for name in CHECKS] == [0, 0]
+    assert "hand it in with the notebook" in school.feedback("akim1")

@@ -45,5 +45,5 @@ dependencies:
   - websocket-client>=1.8
   - pip
   - pip:
-      # The course itself, and clevercsv and python-calamine with it.
+      # The course itself, and python-calamine with it.
       - --editable .

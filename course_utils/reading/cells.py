@@ -3,13 +3,15 @@
 import csv
 import io
 import re
+import statistics
 import unicodedata
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import compress
 from pathlib import Path
 
-import clevercsv
 import numpy as np
 from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -94,17 +96,24 @@ def _sniff(text: str) -> str:
         if 2 * sum(mark in line for line in lines) >= len(lines) > 0
         and (not named or any(mark in line for line in named))
     ]
+    if "\t" in candidates:  # nobody types a tab into a cell
+        return "\t"
     # Commas turn up in names and numbers. Another mark, as often on every line, is no accident.
     steady = [m for m in candidates if m != "," and len({line.count(m) for line in lines}) == 1]
     candidates = steady or candidates
     if len(candidates) > 1:
-        sample = "\n".join(line for line in lines if any(mark in line for mark in candidates))
-        dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
-        return dialect.delimiter if dialect and dialect.delimiter else candidates[-1]
+        # Only lines as wide as a typical row, by some mark: a title would sway the sniffer.
+        widths = {m: [len(next(csv.reader([ln], delimiter=m))) for ln in lines] for m in candidates}
+        usual = [np.equal(width, statistics.mode(width)) for width in widths.values()]
+        sample = "\n".join(compress(lines, np.any(usual, axis=0)))
+        sniffer = csv.Sniffer()
+        sniffer.preferred = [";", ","]  # when several fit, the one least likely in a value
+        with suppress(csv.Error):
+            return sniffer.sniff(sample, "".join(candidates)).delimiter
     if candidates:
-        return candidates[0]
-    widths = {len(line.split()) for line in lines}
-    if len(widths) == 1 and widths != {1} and all(re.search(r"\s-?\d", line) for line in lines[1:]):
+        return candidates[-1]
+    words = {len(line.split()) for line in lines}
+    if len(words) == 1 and words != {1} and all(re.search(r"\s-?\d", line) for line in lines[1:]):
         return " "
     used = [mark for mark in SEPARATORS if any(mark in line for line in named)]
     return max(used, key="".join(lines).count, default="\t")

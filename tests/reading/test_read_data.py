@@ -277,3 +277,16 @@ def test_any_numbers_come_back_exactly(tmp_path_factory, numbers, marks):
     data = pd.DataFrame({"x": numbers, "half": 0.5})
     data.to_csv(path, sep=marks[0], decimal=marks[1], index=False)
     np.testing.assert_array_equal(read_data(path), data)
+
+
+@pytest.mark.filterwarnings("ignore:Left out.*Survey")
+@pytest.mark.parametrize(
+    ("text", "first_row"),
+    [
+        ("Survey, 2020\n\nname\tage\nLee, Ann\t82\nBo, Li\t75\nAl, Jo\t11\n", ["Lee, Ann", 82]),
+        ("Survey, 2020\n\nname;age\nLee, Ann;82\nBo, Li;75\nAl, Jo;11\n", ["Lee, Ann", 82]),
+        ("tags,age\na;b,82\nc;d,75\ne;f,11\n", ["a;b", 82]),
+    ],
+)
+def test_another_separator_inside_every_row(read, text, first_row):
+    assert read(text).iloc[0].tolist() == first_row

@@ -15,7 +15,7 @@ CONDA_NAMES = {
     "seaborn": "seaborn-base",
     "tzdata": "python-tzdata",
 }
-LEFT_TO_PIP = {"clevercsv", "python-calamine"}
+LEFT_TO_PIP = {"python-calamine"}
 
 
 def test_environment_yml_asks_for_the_same_versions():

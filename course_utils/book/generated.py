@@ -141,10 +141,10 @@ def reference() -> str:
     """Every helper by job, then the explorers in the order that the lessons show them."""
     taught = lessons()
     placed = {name for job in JOBS.values() for name in job} | {"explore"}
-    explorers = [f"explore.{name}" for name in cu.explore.__all__]
+    explorers = [f"explore.{name}" for name in dir(cu.explore)]
     shown = [name for lesson in taught for name in lesson.calls if name in explorers]
     jobs = JOBS | {
-        "Other helpers": {name: "" for name in cu.__all__ if name not in placed},
+        "Other helpers": {name: "" for name in dir(cu) if name not in placed},
         "Explore with sliders": dict.fromkeys(shown + explorers, ""),
     }
     index, blocks = [], []

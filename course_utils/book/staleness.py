@@ -14,7 +14,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from course_utils import paths
-from course_utils.book import conventions, execution, outputs
+from course_utils.book import conventions, execution, generated, outputs
 from course_utils.errors import CourseError
 from course_utils.files import replace_file
 
@@ -64,7 +64,8 @@ def up_to_date(files: Sequence[Path]) -> list[NotebookNode]:
         notebook = notebooks[path] = execution.read(path)
         conventions.normalise(notebook)
         if reason := why_stale(notebook) or _why_outdated(path, notebook, helpers):
-            key = hashlib.sha256(f"{helpers}{path.resolve()}".encode() + path.read_bytes())
+            inputs = f"{helpers}{generated.fingerprint(notebook)}{path.resolve()}"
+            key = hashlib.sha256(inputs.encode() + path.read_bytes())
             cached = paths.cache("executed") / f"{path.stem}-{key.hexdigest()[:16]}.ipynb"
             if cached.exists():
                 notebooks[path] = execution.read(cached)
@@ -114,7 +115,8 @@ def _in_book(path: Path) -> bool:
 
 
 def _entry(notebook: NotebookNode, helpers: str) -> str:
-    return f"helpers {helpers}, outputs {notebook.metadata.refreshed['outputs']}"
+    inputs = helpers + generated.fingerprint(notebook)
+    return f"helpers {inputs}, outputs {notebook.metadata.refreshed['outputs']}"
 
 
 def _ledger() -> dict[str, str]:

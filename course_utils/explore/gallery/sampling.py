@@ -13,7 +13,7 @@ from course_utils.explore.wording import number
 from course_utils.palette import BLUE, GREY, VERMILION
 
 SIZES = (10, 20, 40, 80, 160)
-COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100)
+COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 20, 30, 50, 100)
 
 
 class Samples:

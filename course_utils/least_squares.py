@@ -1,5 +1,7 @@
 """Least squares by one QR decomposition, X = QR, with R's treatment of redundant columns."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 from scipy import linalg, special
@@ -114,13 +116,19 @@ class Solution:
         values[np.abs(values) < self.noise] = 0
         return values
 
+    @cached_property
+    def leverage(self) -> np.ndarray:
+        """How far each row's fitted value follows its own outcome, from 0 to 1."""
+        q = self.matrix @ self.inverse
+        return np.einsum("ij,ij->i", q, q)
+
     def _spread(self, se: str, clusters: np.ndarray | None) -> np.ndarray:
         """A square root of the covariance of the effects."""
         if se == "classical" or self.df_resid == 0:
             return np.sqrt(self.variance) * np.eye(len(self.upper))
         q, rows = self.matrix @ self.inverse, len(self.matrix)
         if se == "HC3":
-            room = 1 - np.einsum("ij,ij->i", q, q)
+            room = 1 - self.leverage
             if room.min() < 1e-10:
                 raise CourseError(
                     "HC3 is undefined here: a row has a coefficient to itself, as the only member "
@@ -155,6 +163,8 @@ class Solution:
 
     def can_estimate(self, weights: np.ndarray) -> np.ndarray:
         """Which weighted sums would be the same whichever redundant column had been dropped."""
+        if self.estimable.all():
+            return np.ones(len(weights), dtype=bool)
         kept, dropped = weights[:, self.estimable], weights[:, ~self.estimable]
         scaled = np.abs(kept) @ (1 / self.lengths[self.estimable])
         allowed = np.abs(dropped) + np.outer(scaled, self.lengths[~self.estimable])

@@ -126,7 +126,7 @@ def _smooth(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def _standardised(model: Fit) -> tuple[np.ndarray, np.ndarray]:
     """Each row's leverage, and its residual in standard deviations, as R's rstandard gives it."""
-    leverage = (np.linalg.qr(model.model.exog)[0] ** 2).sum(axis=1)
+    leverage = model.solution.leverage
     spread = np.sqrt(model.scale * np.maximum(1 - leverage, 0))
     usable = (leverage < 1 - 1e-9) & (spread > 0)  # the fit passes through a row of leverage 1
     return leverage, np.asarray(model.resid) / np.where(usable, spread, np.nan)

@@ -39,7 +39,7 @@ def plot_partial(
         raise CourseError(f"{x} is not a predictor in this model, which has {predictors}.")
     scene = compose(model, x, hue, False, None, one_panel=True, only_interacting=True)
     rows = scene.design_rows(model, scene.along, scene.hue.codes, scene.col.codes)
-    adjusted = model.combine(rows)["estimate"].to_numpy() + np.asarray(model.resid)
+    adjusted = model.solution.predict(rows) + np.asarray(model.resid)
     outcome = Outcome(model)
     label = f"{outcome.label}, adjusted" if scene.held(model) else outcome.label
     note = "Points are partial residuals: each is moved to where it would be at {}."

@@ -12,6 +12,7 @@ from course_utils.book import conventions
 SUFFIX = ".slides.html"
 MOST_LINES_OF_CODE = 6  # above an output
 CELL_MARK = re.compile(r"cell (markdown|code) (slide|slide-more|none)")
+LESSON_LABEL = re.compile(r'<span class="eyebrow">.*?</span> ')
 SENTENCE_END = re.compile(r"(?<!\b(?:Dr|Mr|Ms|St|al|vs))(?<!\.\w)[.?!](?P<closing>[”’)]*)\s+$")
 
 
@@ -91,7 +92,7 @@ class _Deck:
         self.paragraph = None
         for element in cell.elements:
             if element.name == "h1":
-                self.title = self.slides[0].title = element.decode_contents().split("</span>")[-1]
+                self.title = self.slides[0].title = LESSON_LABEL.sub("", element.decode_contents())
             elif element.name in ("h2", "h3"):
                 self.title, self.notes = element.decode_contents(), []
                 self.section = self.title if element.name == "h2" else self.section

@@ -25,7 +25,7 @@ async function prepareToPrint() {
 
   // Paper cannot scroll, so what is too wide is made smaller, and wraps if that is not enough.
   const zoomFor = (box) => box.clientWidth / box.scrollWidth;
-  const wide = all(".table-scroll, div.math, .output-text pre").filter((box) => zoomFor(box) < 1);
+  const wide = all("h1, h2, h3, .table-scroll, div.math, .output-text pre").filter((box) => zoomFor(box) < 1);
   for (const box of wide.filter((box) => zoomFor(box) < SMALLEST_ZOOM)) box.classList.add("wraps");
   for (const [box, zoom] of wide.map((box) => [box, zoomFor(box)])) box.style.zoom = zoom * 0.99;
 

@@ -16,7 +16,7 @@ import numpy as np
 from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from course_utils.errors import CourseError
+from course_utils.errors import NO_SUCH_FILE, CourseError
 
 MAX_MEGABYTES = 250
 MAX_CELLS = 30_000_000
@@ -48,8 +48,11 @@ def read_grid(
 ) -> Grid:
     """Read a file by what it holds, whatever its name ends with."""
     if not path.is_file():
+        # Windows hides endings, so a name is often typed without its own.
+        if alike := [each for each in path.parent.glob("*.*") if each.stem == path.name]:
+            raise CourseError(f'There is no file called {path}. Did you mean "{alike[0].name}"?')
         raise CourseError(
-            f"There is no file called {path}. Python is looking from {Path.cwd()}: put the file "
+            f"{NO_SUCH_FILE} {path}. Python is looking from {Path.cwd()}: put the file "
             "in that folder, or give its whole path. Check the ending, such as .csv, too."
         )
     _check_size(path, path.stat().st_size)

@@ -154,7 +154,9 @@ def _choose(
         return ways["."]
     if decimal:
         return ways[decimal]
-    if separator == "," and ("." in value or value.startswith(("$", "£"))):
+    if separator == "," and "." in value:
+        return ways["."]
+    if separator != ";" and re.match(r"[$£]\d+,", value):
         return ways["."]
     # Whatever writes a bare 950 would not pad a decimal to 1,200.
     bare = any(v.isdigit() for v in column.values)

@@ -125,6 +125,17 @@ def test_units(column, values, unit):
         assert column(*values).tolist() == [1200.5, -3]
 
 
+def test_a_comma_after_a_pound_sign_marks_thousands(read):
+    with pytest.warns(CourseWarning, match="in £"):
+        assert read("id\trent\n1\t£1,274\n2\t£812\n").rent.tolist() == [1274, 812]
+
+
+def test_a_name_without_its_ending_is_completed(tmp_path):
+    (tmp_path / "my survey.csv").write_text(CLEAN, encoding="utf-8")
+    with pytest.raises(CourseError, match=r'Did you mean "my survey\.csv"'):
+        read_data(tmp_path / "my survey")
+
+
 @pytest.mark.parametrize(
     "values",
     [

@@ -33,7 +33,8 @@ def main(arguments: list[str] | None = None) -> None:
     for module in (book_commands, lab, refresh, teach_commands):
         module.add_command(commands)
     commands.add_parser("test", help="run lint, types and every test").set_defaults(run=run_tests)
-    options = parser.parse_args(arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    options = parser.parse_args(arguments or ["--help"])
     try:
         options.run(options)
     except (CourseError, OSError) as error:

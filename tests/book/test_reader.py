@@ -7,6 +7,8 @@ from tests.book.reading import PAGES, READY, read_all_of, serious_violations, si
 
 LESSON = "02-least-squares.html"
 
+pytestmark = pytest.mark.skipif(LESSON not in PAGES.values(), reason="lesson 2 is not in the book")
+
 
 @pytest.fixture(params=["served", "from disk"])
 def root(request, book, site):

@@ -76,6 +76,7 @@ def plot_dag(
     panel.update_datalim(places)
     panel.margins(0.14 if columns > 3 else 0.22, 0.45 / max(1, rows - 1))
     panel.autoscale_view()
+    drawn = dict(zip(names, panel.transData.transform(places) @ (1, 1j), strict=True))
     boxes = {}
     for name, place in zip(names, places, strict=True):
         marks = [role for role in roles if name in roles[role]]
@@ -84,7 +85,10 @@ def plot_dag(
         look: dict[str, Any] = {"ha": "center", "va": "center", "size": 11.5, "bbox": box}
         boxes[name] = panel.text(*place, text, **look, **AS_TYPED)
         if marks:
-            _tag(panel, boxes[name], ", ".join(marks), place[1] > places[:, 1].mean())
+            joined = [end for edge in edges if name in edge for end in edge if end != name]
+            spokes = np.array([drawn[end] - drawn[name] for end in joined])
+            side = _clear_side(spokes, place[1] > places[:, 1].mean())
+            _tag(panel, boxes[name], ", ".join(marks), side)
     for cause, effect in edges:
         hidden = cause in roles["unmeasured"] or effect in roles["unmeasured"]
         arrow = {"arrowstyle": "-|>", "mutation_scale": 16, "lw": 1.4, "shrinkA": 3, "shrinkB": 3}
@@ -98,12 +102,23 @@ def plot_dag(
     return canvas.finish(f"Causal diagram. Arrows run {runs}.{marked}")
 
 
-def _tag(panel: Axes, box: Any, text: str, above: bool) -> None:
-    """Name a variable's role, on the side of its box that faces away from the diagram."""
-    look: dict[str, Any] = {"ha": "center", "size": 9, "color": MUTED, "style": "italic"}
-    look |= {"xycoords": box, "textcoords": "offset points", "va": "bottom" if above else "top"}
-    backing = {"fc": "white", "ec": "none", "pad": 0.5}
-    panel.annotate(text, (0.5, above), (0, 9 if above else -9), bbox=backing, zorder=5, **look)
+def _clear_side(spokes: np.ndarray, upper: bool) -> complex:
+    """The side of a box (1j is the top) that its arrows, as x + iy from the box, leave free."""
+    # Facing away from the diagram looks best. A tag is wide, so above or below it needs more room.
+    away = 1j if upper else -1j
+    needed = {away: 60, -away: 60, -1 + 0j: 25, 1 + 0j: 25}
+    return min(
+        needed, key=lambda side: max(0, needed[side] - abs(np.angle(spokes / side, deg=True)).min())
+    )
+
+
+def _tag(panel: Axes, box: Any, text: str, side: complex) -> None:
+    """Name a variable's role beside its box, underneath any arrow that has to pass."""
+    x, y = int(side.real), int(side.imag)
+    look: dict[str, Any] = {"size": 9, "color": MUTED, "style": "italic", "zorder": 3}
+    look |= {"ha": ("right", "center", "left")[x + 1], "va": ("top", "center", "bottom")[y + 1]}
+    look |= {"xycoords": box, "textcoords": "offset points"}
+    panel.annotate(text, ((x + 1) / 2, (y + 1) / 2), (9 * x, 9 * y), **look)
 
 
 def _read_arrows(arrows: Iterable[str]) -> tuple[list[Arrow], Arrow]:

@@ -49,6 +49,22 @@ def test_no_box_touches_another_box_or_a_passing_arrow():
         assert not any(frames[name].count_contains(path) for name in frames.keys() - set(ends))
 
 
+@pytest.mark.parametrize(
+    "positions",
+    [None, {"x": (0, 1), "y": (2, 1), "a": (0, 0), "b": (2, 2), "c": (2, 0), "m": (1, 2)}],
+)
+def test_no_arrow_runs_through_a_role_s_tag(positions):
+    typed = ["x -> y", "x -> m -> y", *(f"x <- {cause} -> y" for cause in "abc")]
+    figure = plot_dag(*typed, exposure="x", outcome="y", positions=positions)
+    figure.draw_without_rendering()
+    panel = figure.axes[0]
+    tags = [t.get_window_extent() for t in panel.texts if t.get_text() in ("exposure", "outcome")]
+    assert len(tags) == 2
+    for ends in arrows(figure):
+        path = np.linspace(*(boxes(figure)[end].get_position() for end in ends), 200)
+        assert not any(tag.count_contains(panel.transData.transform(path)) for tag in tags)
+
+
 def test_roles_are_written_out_and_positions_are_kept():
     places = {"x": (0, 0), "y": (10, 0), "$u$": (3, 7), "z": (6, -2)}
     roles = {"exposure": "x", "outcome": "y", "adjusted": ["z"], "unmeasured": "$u$"}

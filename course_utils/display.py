@@ -86,8 +86,7 @@ def format_column(values: Iterable[float], digits: int | None = None) -> list[st
         if whole or (short and all(x == round(x, decimals) for x in finite)):
             comma = "" if decimals == 0 and largest < 10_000 else ","
             return ["" if np.isnan(x) else f"{x:z{comma}.{decimals}f}" for x in numbers]
-    comma = "," if largest >= 10_000 else ""
-    return [format_number(x, digits or DIGITS).replace(",", comma) for x in numbers]
+    return [format_number(x, digits or DIGITS) for x in numbers]
 
 
 def escape(text: object) -> str:

@@ -2,11 +2,12 @@
 
 import itertools
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 from scipy import special
+from statsmodels.base.data import PandasData
 from statsmodels.regression import linear_model
 from statsmodels.regression.linear_model import (
     OLSResults,
@@ -56,6 +57,23 @@ def lm(
     return model
 
 
+class NoSuchFormula(CourseError, AttributeError):
+    """An AttributeError too, because parts of statsmodels look for a formula and can do without."""
+
+
+class Data(PandasData):
+    """statsmodels' record of a model's data, which lacks its own reading of the formula."""
+
+    @property
+    def model_spec(self) -> NoReturn:
+        raise NoSuchFormula(
+            "This statsmodels function can't read the terms of a model from cu.lm. For an ANOVA "
+            "table, use cu.anova_table(model). Otherwise, fit the model with statsmodels' own ols."
+        )
+
+    design_info = model_spec  # its name in statsmodels 0.14
+
+
 class OLS(linear_model.OLS):
     """statsmodels' model of a solved problem. Only its diagnostics need the pseudo-inverse."""
 
@@ -71,6 +89,7 @@ def statsmodels_results(solution: Solution, y: pd.Series, design: Design, se: st
     labels = [label for label, kept in zip(design.labels, solution.estimable, strict=True) if kept]
     exog = pd.DataFrame(solution.matrix, index=y.index, columns=labels, copy=False)
     model = OLS(y, exog, hasconst=False)
+    model.data.__class__ = Data
     del model.pinv_wexog
     model.solution, model.rank = solution, len(labels)
     model.k_constant = model.data.k_constant = int(design.intercept)
@@ -116,7 +135,7 @@ class Fit(RegressionResultsWrapper):
         se: str,
         cluster: str | None,
     ) -> None:
-        self.formula, self.design, self.n_given = formula, design, len(source)
+        self.formula, self.design = formula, design
         self.source = source.copy(deep=False)  # pandas copies it if the caller edits theirs
         self.data, self.rows, self.rows_note = sample.data, sample.rows, sample.note
         self.se, self.cluster = se if cluster is None else "cluster", cluster

@@ -186,3 +186,8 @@ def test_a_first_table_loads_no_plotting_or_widgets():
         "print(*{'matplotlib', 'seaborn', 'ipywidgets', 'statsmodels.api'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).split() == []
+
+
+def test_anova_lm_on_one_model_says_what_to_use(data):
+    with pytest.raises(CourseError, match=r"cu\.anova_table\(model\)"):
+        anova_lm(cu.lm("y ~ g + x", data))

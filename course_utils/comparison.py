@@ -9,7 +9,6 @@ from course_utils.design import Part
 from course_utils.display import DIGITS, Table, check_digits, escape, format_number
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
-from course_utils.lines import short_name
 from course_utils.tables import coefficient_notes
 
 INDENT = "  "
@@ -119,9 +118,9 @@ def _coefficient_rows(models: Sequence[Fit], digits: int) -> list[list[str]]:
 
     rows = []
     for names in sorted(terms, key=len):
-        order = [short_name(part.variable) for part in next(iter(terms[names].values()))]
+        order = [part.variable.short_name for part in next(iter(terms[names].values()))]
         for number, (key, parts) in enumerate(terms[names].items()):
-            ordered = sorted(parts, key=lambda part: order.index(short_name(part.variable)))
+            ordered = sorted(parts, key=lambda part: order.index(part.variable.short_name))
             label = " × ".join(part.level or part.label for part in ordered) or "intercept"
             if any(part.level is not None for part in parts):
                 rows += [[" × ".join(order), *[""] * len(models)]] * (number == 0)
@@ -133,7 +132,7 @@ def _coefficient_rows(models: Sequence[Fit], digits: int) -> list[list[str]]:
 
 
 def _key(parts: tuple[Part, ...]) -> Key:
-    return tuple(sorted((short_name(part.variable), part.level or part.label) for part in parts))
+    return tuple(sorted((part.variable.short_name, part.level or part.label) for part in parts))
 
 
 def _cautions(models: Sequence[Fit]) -> list[str]:

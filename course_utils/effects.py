@@ -10,9 +10,9 @@ from course_utils.display import Table, listing
 from course_utils.errors import CourseError
 from course_utils.expressions import number
 from course_utils.fitting import Fit, require_fit
-from course_utils.formula import Variable
 from course_utils.least_squares import triangle
 from course_utils.tables import coefficient_notes
+from course_utils.variables import Variable
 
 
 def term_positions(model: Fit) -> np.ndarray:
@@ -66,10 +66,9 @@ def z_scores(value: Any) -> Any:
 def standardize(variable: Variable, value: Any, model: Fit) -> Any:
     """A variable's z-scores. In a polynomial, x is standardised first and then raised."""
     plain = {v.name for v in model.design.variables if v.transform == "identity"}
+    if variable.power and variable.power > 1 and (x := variable.columns[0]) in plain:
+        return z_scores(number(model.data[x].to_numpy())) ** variable.power
     match variable.tree:
-        case ast.Call(ast.Name("I"), [ast.BinOp(ast.Name(x), ast.Pow(), ast.Constant(int(power)))]):
-            if x in plain and power > 1:
-                return z_scores(number(model.data[x].to_numpy())) ** power
         case ast.Call(ast.Name("poly"), _, keywords):
             raw = any(k.arg == "raw" and ast.literal_eval(k.value) for k in keywords)
             return z_scores(value[:, :1]) ** np.arange(1, value.shape[1] + 1) if raw else value

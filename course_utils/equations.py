@@ -1,6 +1,5 @@
 """A fitted model written out as an equation, in plain text and typeset."""
 
-import ast
 import re
 import textwrap
 from collections.abc import Sequence
@@ -12,8 +11,8 @@ import numpy as np
 from course_utils.design import Part
 from course_utils.display import DIGITS, check_digits, format_number, listing
 from course_utils.fitting import Fit, require_fit
-from course_utils.formula import Variable
-from course_utils.lines import find_variable, groups, short_name
+from course_utils.lines import groups
+from course_utils.variables import Variable, find_variable
 
 WIDTH = 41  # characters of maths that fit across a phone
 # Inside \text, MathJax shows some escapes as typed, so these are set as maths instead.
@@ -70,7 +69,7 @@ def equation(
 
     texts, blocks = [], []
     for group in groups(model, split).to_dict("records") if split else [{}]:
-        heading = ", ".join(f"{short_name(v)} = {level}" for v, level in group.items())
+        heading = ", ".join(f"{v.short_name} = {level}" for v, level in group.items())
         terms = _terms(_coefficients(model, group), digits)
         right = " ".join(piece.text for term in terms for piece in term)
         texts.append(f"{heading}{heading and ': '}{left.text} {right}")
@@ -84,14 +83,6 @@ def equation(
         blocks.append(r" \\ ".join(_prose(texts[-1])))
     body = r" \\[1ex] ".join(blocks)
     return Equation("\n".join(texts), rf"\begin{{aligned}} {body} \end{{aligned}}")
-
-
-def power(variable: Variable) -> int | None:
-    """1 for `x`, 2 for `I(x^2)`, and so on; None for anything but a whole power of a column."""
-    match variable.tree:
-        case ast.Call(ast.Name("I"), [ast.BinOp(ast.Name(), ast.Pow(), ast.Constant(int(n)))]):
-            return n
-    return 1 if variable.transform == "identity" else None
 
 
 def _enough_digits(model: Fit) -> int:
@@ -150,7 +141,7 @@ def _wrap(left: Piece, terms: list[list[Piece]]) -> list[str]:
 
 def _part(part: Part) -> Piece:
     if part.level is not None:
-        text = f"[{short_name(part.variable)} = {part.level}]"
+        text = f"[{part.variable.short_name} = {part.level}]"
         return Piece(text, _tex(text))
     return (
         _variable(part.variable) if part.position is None else Piece(part.label, _tex(part.label))
@@ -159,7 +150,7 @@ def _part(part: Part) -> Piece:
 
 def _variable(variable: Variable) -> Piece:
     column = variable.columns[0]
-    if (exponent := power(variable)) not in (None, 1):
+    if (exponent := variable.power) not in (None, 1):
         return Piece(f"{column}^{exponent}", f"{_tex(column)}^{{{exponent}}}")
     if variable.transform in FUNCTIONS:
         return Piece(variable.name, f"{FUNCTIONS[variable.transform]}({_tex(column)})")

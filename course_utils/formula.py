@@ -3,12 +3,13 @@
 import ast
 import functools
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from course_utils.columns import column_position, quote
 from course_utils.errors import CourseError
 from course_utils.expressions import SUMMARIES, SYNONYMS
 from course_utils.terms import expand_terms
+from course_utils.variables import Variable, recognise
 
 MAX_TOKENS = 1_000
 NAME = re.compile(r"`[^`]+`|(?:[^\W\d]|\.(?!\d))[\w.]*")
@@ -26,18 +27,6 @@ CONSTANTS = {
     "TRUE": "True", "T": "True", "True": "True", "FALSE": "False", "F": "False", "False": "False",
     "pi": "3.141592653589793", "np.pi": "3.141592653589793", "Inf": "1e999", "np.inf": "1e999",
 }  # fmt: skip
-TRANSFORMS = {"log", "log2", "log10", "sqrt", "factor", "scale", "poly"}
-
-
-@dataclass(frozen=True)
-class Variable:
-    """A column, or an expression such as `log(price)`. A category has levels, baseline first."""
-
-    name: str
-    columns: tuple[str, ...]
-    transform: str | None
-    tree: ast.expr = field(compare=False, repr=False)
-    levels: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -103,28 +92,6 @@ def read_variable(tokens: list[str], columns: tuple[str, ...]) -> Variable:
     if isinstance(tree, ast.Name):
         return Variable(tree.id, (tree.id,), "identity", tree)
     return Variable(label, tuple(dict.fromkeys(used)), recognise(tree), tree)
-
-
-def recognise(tree: ast.expr) -> str | None:
-    """The name of the transformation, if this is a well-known one of a single column."""
-    match tree:
-        case ast.Name():
-            return "identity"
-        case ast.Call(ast.Name("I"), [inner], []):
-            return recognise(inner)
-        case ast.Call(ast.Name("factor" | "relevel"), [inner, *_]):
-            return "factor" if recognise(inner) in ("identity", "factor") else None
-        case ast.Call(ast.Name("poly"), [ast.Name(), *_]):
-            return "poly"
-        case ast.Call(ast.Name("log"), [ast.Name(), ast.Constant(2 | 10 as base)], []):
-            return f"log{base!r}"
-        case ast.Call(
-            ast.Name("log"), [ast.Name()], [ast.keyword(_, ast.Constant(2 | 10 as base))]
-        ):
-            return f"log{base!r}"
-        case ast.Call(ast.Name(name), [ast.Name()], []) if name in TRANSFORMS:
-            return name
-    return None
 
 
 def split_sides(text: str) -> tuple[list[str], list[str]]:

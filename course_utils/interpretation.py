@@ -14,13 +14,10 @@ import pandas as pd
 from course_utils.catalogue import column_label
 from course_utils.design import Coefficient, Design, Part
 from course_utils.display import Table, format_column, format_number, listing
-from course_utils.equations import power
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
-from course_utils.formula import Variable
-from course_utils.lines import sharing, short_name
+from course_utils.variables import LOG_BASES, Variable, sharing
 
-LOG_BASES = {"log": math.e, "log2": 2.0, "log10": 10.0}
 STEPS = {
     "log": "each 1% increase in {}",
     "log2": "each doubling of {}",
@@ -117,7 +114,7 @@ def _sentence(model: Fit, coefficient: Coefficient, estimate: float) -> str:
 
     named = [part.variable for part in coefficient.parts] + reading.held
     fixed = dict.fromkeys(
-        variable.columns[0] if variable.transform or power(variable) else variable.name
+        variable.columns[0] if variable.transform or variable.power else variable.name
         for variable in design.variables
         if variable not in named and (variable.levels or not sharing(variable, named))
     )
@@ -129,14 +126,14 @@ def _sentence(model: Fit, coefficient: Coefficient, estimate: float) -> str:
 
 def _conditions(design: Design, reading: Reading) -> list[str] | None:
     """Where the comparison is made, or None if no value of a column makes its terms all 0."""
-    conditions = [f"{short_name(part.variable)} is {part.level}" for part in reading.within]
+    conditions = [f"{part.variable.short_name} is {part.level}" for part in reading.within]
     for variable in reading.held:
         if variable.transform == "poly" or sharing(variable, reading.held):
             if not _vanishes_at_zero(design, variable):
                 return None
             conditions += [f"{name} is 0" for name in variable.columns]
         elif variable.levels:
-            conditions.append(f"{short_name(variable)} is {variable.levels[0]}")
+            conditions.append(f"{variable.short_name} is {variable.levels[0]}")
         elif variable.transform in ZEROS:
             conditions.append(f"{variable.columns[0]} is {ZEROS[variable.transform]}")
         else:
@@ -165,7 +162,7 @@ def _tied_step(design: Design, reading: Reading) -> Variable | None:
 
 
 def _prediction(outcome: Variable, estimate: float) -> str:
-    if outcome.transform not in LOG_BASES:
+    if not outcome.is_log:
         return f"the predicted {outcome.name} is {format_number(estimate)}"
     undone = format_number(_unlog(outcome, estimate))
     return (
@@ -178,7 +175,7 @@ def _association(outcome: Variable, step: Part, estimate: float) -> str:
     variable = step.variable
     change = estimate * math.log(1.01) if variable.transform == "log" else estimate
     name, amount, than = outcome.name, _higher(change), "than"
-    if outcome.transform in LOG_BASES:
+    if outcome.is_log:
         name, ratio = outcome.columns[0], _unlog(outcome, change)
         amount = _higher(100 * (ratio - 1), "%")
         if not 0.01 < ratio < 2:
@@ -187,8 +184,8 @@ def _association(outcome: Variable, step: Part, estimate: float) -> str:
             amount += f" (an elasticity of {format_number(estimate)})"
     if step.level is not None:
         return (
-            f"rows with {short_name(variable)} = {step.level} have a predicted {name} that is "
-            f"{amount} {than} rows with {short_name(variable)} = {variable.levels[0]}"
+            f"rows with {variable.short_name} = {step.level} have a predicted {name} that is "
+            f"{amount} {than} rows with {variable.short_name} = {variable.levels[0]}"
         )
     pattern = STEPS.get(variable.transform or "")
     each = pattern.format(*variable.columns) if pattern else _each_unit(variable)
@@ -203,12 +200,12 @@ def _interaction(model: Fit, coefficient: Coefficient, reading: Reading, estimat
     elif first.level is None:
         subject = f"the slope of {outcome} on {first.variable.name}"
     else:
-        subject = f"the difference in predicted {outcome} from {short_name(first.variable)} = "
+        subject = f"the difference in predicted {outcome} from {first.variable.short_name} = "
         subject += f"{first.variable.levels[0]} to {first.level}"
     if last.level is None:
         return f"{subject} is {_higher(estimate)} for {_each_unit(last.variable)}"
     claim = (
-        f"{subject} is {_higher(estimate)} where {short_name(last.variable)} is {last.level} "
+        f"{subject} is {_higher(estimate)} where {last.variable.short_name} is {last.level} "
         f"than where it is {last.variable.levels[0]}"
     )
     # The baseline's own figure is a coefficient too, if it is read under the same conditions.
@@ -224,7 +221,7 @@ def _curve(design: Design, reading: Reading, estimate: float) -> str:
     """The two terms of a polynomial that have a plain meaning, if it interacts with nothing."""
     step = reading.steps[0].variable
     family = [step, *sharing(step, design.variables)]
-    powers = [power(variable) for variable in family]
+    powers = [variable.power for variable in family]
     interacts = any(
         len(term.variables) > 1 and {*term.variables} & {*family} for term in design.terms
     )
@@ -251,7 +248,7 @@ def _higher(change: float, unit: str = "") -> str:
 
 def _unlog(outcome: Variable, value: float) -> float:
     with np.errstate(over="ignore"):
-        return float(np.power(LOG_BASES[str(outcome.transform)], value))
+        return float(outcome.unlog(value))
 
 
 def _extrapolation(model: Fit, held: list[Variable]) -> str:
@@ -272,6 +269,6 @@ def _notes(model: Fit) -> list[str]:
     labels = {name: column_label(model.source, name) for name in columns}
     with_units = (name for name, label in labels.items() if label != name and "(" in label)
     notes = ["; ".join(f"{name}: {labels[name]}" for name in with_units)]
-    if design.outcome.transform in LOG_BASES:
+    if design.outcome.is_log:
         notes.append(f"A prediction of {columns[0]} here is a geometric mean.")
     return [*notes, model.rows_note, *model.problems]

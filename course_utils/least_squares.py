@@ -183,6 +183,12 @@ class Solution:
         std_error[np.isnan(estimate)] = np.nan
         return pd.DataFrame(inference(estimate, std_error, self.df, conf_level))
 
+    def margins(self, rows: np.ndarray, interval: str | None) -> tuple[np.ndarray, np.ndarray]:
+        """Predictions, and the half-width of each 95% "confidence" or "prediction" interval."""
+        means = self.combine(rows, 0.95)
+        variance = means.std_error.to_numpy() ** 2 + (interval == "prediction") * self.variance
+        return means.estimate.to_numpy(), special.stdtrit(self.df, 0.975) * np.sqrt(variance)
+
     def table(self, conf_level: float) -> dict[str, np.ndarray]:
         """The regression table's numbers, with NaN in the rows of redundant columns."""
         numbers = np.full((2, len(self.estimable)), np.nan)

@@ -10,8 +10,8 @@ from course_utils.columns import did_you_mean
 from course_utils.display import Table, format_number, listing
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
-from course_utils.formula import Variable
 from course_utils.tables import coefficient_notes
+from course_utils.variables import Variable, find_variable, sharing
 
 
 def group_lines(
@@ -58,7 +58,7 @@ def group_lines(
         line = model.combine(weights, conf_level)
         results |= {name: line.estimate, f"{name}_lower": line.lower_ci}
         results[f"{name}_upper"] = line.upper_ci
-    labels = {short_name(v): values[v] for v in categories} | {name: grid[name] for name in chosen}
+    labels = {v.short_name: values[v] for v in categories} | {name: grid[name] for name in chosen}
     labels = {name + "_group" * (name in results): column for name, column in labels.items()}
     holding = listing(
         f"{name} at {f'its mean ({format_number(value)})' if isinstance(value, float) else value}"
@@ -75,25 +75,6 @@ def groups(model: Fit, categories: Sequence[Variable]) -> pd.DataFrame:
         return pd.DataFrame(index=[0])
     rows = pd.DataFrame(model.design.evaluate(model.data, categories))
     return rows.drop_duplicates().sort_values(list(categories), ignore_index=True)
-
-
-def short_name(variable: Variable) -> str:
-    """What to call a variable in words: `factor(beds)` is just beds."""
-    return variable.columns[0] if variable.transform in ("factor", "identity") else variable.name
-
-
-def find_variable(name: object, variables: Sequence[Variable], kind: str) -> Variable:
-    """The variable written this way, or else the first that is made from this column."""
-    known = {v.columns[0]: v for v in reversed(variables) if len(v.columns) == 1}
-    known |= {variable.name: variable for variable in variables}
-    if str(name) not in known:
-        raise CourseError(f"{name} is not a {kind} of this model{did_you_mean(str(name), known)}")
-    return known[str(name)]
-
-
-def sharing(variable: Variable, variables: Sequence[Variable]) -> list[Variable]:
-    """The other variables that read one of this one's columns, as `I(x^2)` does for `x`."""
-    return [v for v in variables if v != variable and {*v.columns} & {*variable.columns}]
 
 
 def _straight_predictor(variables: Sequence[Variable], x: str | None) -> Variable:

@@ -10,7 +10,8 @@ from course_utils.columns import check_meant_as_category, find_column, read_colu
 from course_utils.display import count, listing
 from course_utils.errors import CourseError
 from course_utils.expressions import Evaluator, is_logical, number
-from course_utils.formula import Formula, Variable
+from course_utils.formula import Formula
+from course_utils.variables import Variable
 
 
 @dataclass(frozen=True)

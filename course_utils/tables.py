@@ -11,7 +11,7 @@ from course_utils.display import Table, count
 from course_utils.errors import CourseError
 from course_utils.expressions import number
 from course_utils.fitting import Fit, require_fit, require_least_squares
-from course_utils.least_squares import check_conf_level, inference
+from course_utils.least_squares import check_conf_level
 
 
 def rows_note(model: Any) -> str:
@@ -65,13 +65,8 @@ def get_regression_table(
             "made up their estimates. Refit it with cu.lm, which says which."
         )
     names = [re.sub(r"\[(?:T\.)?(.*?)\](?=:|$)", r": \1", name) for name in model.model.exog_names]
-    columns = [
-        model.params,
-        model.bse,
-        model.tvalues,
-        model.pvalues,
-        model.conf_int(1 - conf_level),
-    ]
+    intervals = model.conf_int(1 - conf_level)
+    columns = [model.params, model.bse, model.tvalues, model.pvalues, intervals]
     headings = ["estimate", "std_error", "statistic", "p_value", "lower_ci", "upper_ci"]
     table = Table(np.column_stack(columns), columns=headings)
     table.insert(0, "term", ["intercept" if n in ("Intercept", "const") else n for n in names])
@@ -113,10 +108,8 @@ def get_regression_points(model: Fit, *, newdata: Any = None, interval: str | No
             residuals["residual"] = model.solution.tidy(y - fitted)
     results = {f"{outcome.name}_hat": fitted, **residuals}
     if interval is not None:
-        means = model.combine(design.matrix(data))
-        variance = means.std_error.to_numpy() ** 2 + (interval == "prediction") * model.scale
-        ends = inference(fitted, np.sqrt(variance), model.df_inference, 0.95)
-        results |= {"lower": ends["lower_ci"], "upper": ends["upper_ci"]}
+        _, reach = model.solution.margins(design.matrix(data), interval)
+        results |= {"lower": fitted - reach, "upper": fitted + reach}
         notes.append(f"lower and upper are the ends of a 95% {interval} interval.")
     inputs = observed | {name: find_column(data, name).array for name in design.predictors}
     inputs = {name + "_data" * (name in results): column for name, column in inputs.items()}

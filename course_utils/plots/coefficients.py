@@ -13,14 +13,7 @@ from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
 from course_utils.palette import GREY, GROUPS
 from course_utils.plots import marks
-from course_utils.plots.canvas import (
-    AS_TYPED,
-    WIDTH,
-    Canvas,
-    CourseFigure,
-    course_style,
-    wrap,
-)
+from course_utils.plots.canvas import AS_TYPED, WIDTH, Canvas, CourseFigure, course_style, wrap
 from course_utils.plots.columns import rows_caution
 from course_utils.tables import get_regression_table
 

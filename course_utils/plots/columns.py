@@ -46,8 +46,7 @@ def is_category(model: Fit, name: str) -> bool:
 
 def is_logged(model: Fit, name: str | None) -> bool:
     """Whether the formula takes this predictor's logarithm."""
-    logs = (v for v in model.design.variables if v.transform in ("log", "log2", "log10"))
-    return any(name in variable.columns for variable in logs)
+    return any(variable.is_log and name in variable.columns for variable in model.design.variables)
 
 
 def axis_label(model: Fit, name: str | None, *, log: bool = False) -> str:

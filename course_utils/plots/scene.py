@@ -1,12 +1,11 @@
 """What a picture of a model shows: the x axis, the groups, the values held, the predictions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from course_utils.columns import level_label
 from course_utils.design import Coefficient
@@ -17,11 +16,6 @@ from course_utils.palette import GROUPS
 from course_utils.plots.columns import Split, axis_label, column, is_category, is_logged, split
 
 _LIMITS = {"x": 2000, "hue": 2000, "col": 36}  # groups
-_UNLOG: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "log": np.exp,
-    "log2": np.exp2,
-    "log10": lambda values: 10.0**values,
-}
 
 Choice = str | Literal[False] | None
 
@@ -31,8 +25,7 @@ class Outcome:
 
     def __init__(self, model: Fit) -> None:
         variable = model.design.outcome
-        self.log = variable.transform in _UNLOG
-        self.restore = _UNLOG.get(variable.transform or "", np.asarray)
+        self.log, self.restore = variable.is_log, variable.unlog
         plain = self.log or variable.transform == "identity"
         self.name = variable.columns[0] if plain else variable.name
         self.label = axis_label(model, self.name, log=self.log)
@@ -119,12 +112,8 @@ class Scene:
         """
         grid = self._grid(model, overall)
         places = (grid[key].to_numpy() for key in ("x", "hue", "col"))
-        fit = model.combine(self.design_rows(model, *places))
-        y, error = fit["estimate"].to_numpy(), fit["std_error"].to_numpy()
-        if interval == "prediction":
-            error = np.sqrt(error**2 + model.scale)
-        reach = stdtrit(model.df_inference, 0.975) * error
-        restore = Outcome(model).restore
+        y, reach = model.solution.margins(self.design_rows(model, *places), interval)
+        restore = model.design.outcome.unlog
         return grid.assign(y=restore(y), low=restore(y - reach), high=restore(y + reach))
 
     def _grid(self, model: Fit, overall: bool) -> pd.DataFrame:

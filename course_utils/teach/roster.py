@@ -74,7 +74,8 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
     for line, cells in zip(table.lines, table.cells, strict=True):
         by_name = dict(zip(table.names, cells, strict=True))
         row = {role: " ".join(by_name[name].split()) for role, name in columns.items()}
-        if row.get("name") == "Points Possible" or not any(map(words, row.values())):
+        is_points_row = "Points Possible" in (row.get("name"), row.get("last"))
+        if is_points_row or not any(map(words, row.values())):
             continue
         student = _student(row, sources, f"Line {line} of {path.name}")
         student.columns = {n: row[role] for role, n in columns.items() if role != "handed_in"}
@@ -103,9 +104,11 @@ def _find_columns(names: list[str], id_column: str | None) -> dict[str, str]:
     """The column that plays each role, in the file's order."""
     columns: dict[str, str] = {}
     headings = [_heading(name) for name in names]
+    # Canvas can give a name as one column, Student, or as LastName and FirstName.
+    canvas = "sisloginid" in headings or {"student", "section"} <= {*headings}
     for name, heading in zip(names, headings, strict=True):
         role = ROLES.get(heading)
-        if heading == "id" and "student" in headings and {"section", "sisloginid"} & set(headings):
+        if heading == "id" and canvas:
             role = "canvas"
         if role:
             columns.setdefault(role, name)

@@ -92,3 +92,13 @@ def test_a_refused_init_writes_nothing(tmp_path, monkeypatch, options, message):
     with pytest.raises(SystemExit, match=message):
         main(["teach", "init", str(tmp_path / "class"), *roster, *options])
     assert not (tmp_path / "class").exists()
+
+
+def test_canvas_with_first_and_last_names_apart(read):
+    students = read(
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (9001)\n"
+        "    Points Possible,,,,,,10.00\n"
+        "Lee,Ann,48101,0070001,alee,STAT 101,9.00\n"
+        "Student,Test,48999,,bbbc6740f0b946af,STAT 101,\n"
+    )
+    assert [(str(each), each.ids["canvas"]) for each in students] == [("Ann Lee (alee)", "48101")]

@@ -54,3 +54,10 @@ def test_a_student_who_forgets_the_file_is_told_so(school):
     scores = school.scores("akim1")
     assert [scores[name] for name in CHECKS] == [0, 0]
     assert "hand it in with the notebook" in school.feedback("akim1")
+
+
+def test_the_export_says_whose_file_is_missing(school):
+    notes = {
+        row["student_id"]: row["notes"] for row in school.table() if row["assignment"] == "project"
+    }
+    assert [student for student in notes if "file may be missing" in notes[student]] == ["akim1"]

@@ -2,6 +2,7 @@
 
 import builtins
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
 from course_utils.checks import VERDICTS
-from course_utils.errors import CourseError
+from course_utils.errors import NO_SUCH_FILE, CourseError
 from course_utils.teach.grading import inert, outputs, recognition, scratch
 from course_utils.teach.grading.assignment import Assignment, Original, digest
 from course_utils.teach.grading.execution import Step, execute
@@ -86,6 +87,8 @@ def mark(files: dict[Path, Path], assignment: Assignment, kernels: Kernels) -> M
         marked.notebooks[name] = from_dict(
             {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": nodes}
         )
+        if 0 in marked.scores.values():
+            marked.notes += _missing_file(steps[name].values())
     return marked
 
 
@@ -171,6 +174,15 @@ def _prying(entries: list[Entry]) -> list[str]:
     words = {word for cell in own if cell.kind == "code" for word in PRYING.findall(cell.source)}
     listed = ", ".join(sorted(word[:40] for word in words)[:5])
     return [f"The code may be meddling with the tests: it holds {listed}"] if words else []
+
+
+def _missing_file(steps: Iterable[Step]) -> list[str]:
+    for step in steps:
+        for shown in step.outputs or []:
+            said = "".join(shown.get("traceback", []))
+            if shown.get("ename") == "FileNotFoundError" or NO_SUCH_FILE in said:
+                return [f"A file may be missing: {step.label} reads one that was not handed in."]
+    return []
 
 
 def _steps(entries: list[Entry]) -> dict[int, Step]:

@@ -1,12 +1,10 @@
 """Time a six-panel plot with bands, from the data to a saved PNG, beside seaborn's lmplot.
 
-Run: python benchmarks/plots.py
+python -m benchmarks.plots
 """
 
 import io
-import statistics
-import time
-from collections.abc import Callable
+from functools import partial
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -14,6 +12,7 @@ import pandas as pd
 import seaborn as sns
 
 import course_utils as cu
+from benchmarks.timing import median_times, print_row
 
 
 def simulate(rows: int) -> pd.DataFrame:
@@ -38,25 +37,16 @@ def small_lmplot(data: pd.DataFrame) -> None:
     lmplot(data, height=2.3)
 
 
-def milliseconds(plot: Callable[[pd.DataFrame], None], data: pd.DataFrame) -> float:
-    start = time.process_time()
-    plot(data)
-    return 1000 * (time.process_time() - start)
-
-
 def main() -> None:
     plt.switch_backend("agg")
-    plots = (ours, lmplot, small_lmplot)
-    for plot in plots:
-        plot(simulate(100))  # imports and font caches
-    print("Median CPU milliseconds, and how many times ours")
-    print(f"{'rows':>10} {'plot_model':>11} {'lmplot':>15} {'small lmplot':>15}")
-    for rows, repeats in ((600, 9), (6_000, 5), (100_000, 3)):
+    print_row(["Rows", "plot_model, ms", "lmplot", "Small lmplot"], heading=True)
+    for rows, rounds in ((600, 9), (6_000, 5), (100_000, 3), (1_000_000, 1)):
         data = simulate(rows)
-        rounds = [[milliseconds(plot, data) for plot in plots] for _ in range(repeats)]
-        mine, *peers = map(statistics.median, zip(*rounds, strict=True))
-        print(f"{rows:>10,} {mine:>11,.0f}", *(f"{t:>8,.0f} {t / mine:>5.1f}x" for t in peers))
-    print(f"{1_000_000:>10,} {milliseconds(ours, simulate(1_000_000)):>11,.0f}")
+        plots = (ours, lmplot, small_lmplot) if rows < 1_000_000 else (ours,)
+        jobs = {plot.__name__: partial(plot, data) for plot in plots}
+        mine, *peers = median_times(jobs, rounds).values()
+        theirs = [f"{time:,.0f} ({time / mine:.1f}x)" for time in peers] or ["", ""]
+        print_row([f"{rows:,}", f"{mine:,.0f}", *theirs])
 
 
 if __name__ == "__main__":

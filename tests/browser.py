@@ -1,6 +1,5 @@
 """Chromium for the tests: one browser a session, and pages that must stay quiet and local."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -8,13 +7,18 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+from course_utils.book.browser import find_browser
+from course_utils.errors import CourseError
+
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
 
 def find_chromium():
-    return next(filter(None, map(shutil.which, NAMES)), None)
+    try:
+        return find_browser()
+    except CourseError:
+        return None
 
 
 @contextmanager

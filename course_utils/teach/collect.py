@@ -5,6 +5,7 @@ from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
+from course_utils.display import count
 from course_utils.errors import CourseError
 from course_utils.teach import bundles, times
 from course_utils.teach.archives import Download
@@ -13,7 +14,7 @@ from course_utils.teach.bundles import TIMESTAMP, Bundle, File
 from course_utils.teach.classroom import Classroom
 from course_utils.teach.enrolment import find_again
 from course_utils.teach.lms import Directory, Sender
-from course_utils.teach.names import count, listing
+from course_utils.teach.names import listing
 from course_utils.teach.roster import Student, read_roster
 
 NAMESAKES = "Two people share this name."

@@ -6,12 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from course_utils import paths
+from course_utils.display import count
 from course_utils.errors import CourseError
 from course_utils.files import replace_file
 from course_utils.teach import times
 from course_utils.teach.classroom import Classroom
 from course_utils.teach.grading import settings
-from course_utils.teach.names import count, listing, safe_id, words
+from course_utils.teach.names import listing, safe_id, words
 from course_utils.teach.roster import Student, read_roster
 
 CONFIG = """

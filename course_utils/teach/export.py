@@ -8,11 +8,11 @@ from collections import Counter
 from datetime import datetime
 from pathlib import Path
 
+from course_utils.display import count
 from course_utils.errors import CourseError
 from course_utils.files import replace_file
 from course_utils.teach import times
 from course_utils.teach.classroom import Classroom
-from course_utils.teach.names import count
 from course_utils.teach.results import GRADED, Result, Results, read_results
 
 Row = dict[str, object]

@@ -42,10 +42,6 @@ def safe_file_name(name: str) -> str:
     return f"_{name}" if not name or RESERVED.fullmatch(name) else name
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def listing(names: list[str], most: int = 12) -> str:
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more

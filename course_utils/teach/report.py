@@ -11,11 +11,11 @@ import jinja2
 from markdown_it import MarkdownIt
 
 from course_utils import palette, paths
+from course_utils.display import count
 from course_utils.files import replace_file
 from course_utils.teach import times
 from course_utils.teach.archives import write_zip
 from course_utils.teach.classroom import Classroom
-from course_utils.teach.names import count
 from course_utils.teach.results import ABSENT, OUTDATED, UNMARKED, Result, Results
 
 BANDS = 10

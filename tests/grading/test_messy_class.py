@@ -6,7 +6,6 @@ import re
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 
-from course_utils.teach.grading import recognition
 from tests.grading.classes import Class, find, heights, insert, notebook_of, question, with_copy_of
 
 FULL = {"slope-test": 2, "reading-test": 1, "words": None}
@@ -167,12 +166,6 @@ def test_a_notebook_is_known_by_its_cells(made, student):
 def test_the_exchange_can_return_feedback_on_a_renamed_file(made):
     assert made.feedback("renamed", "hw1 (1)") == made.feedback("renamed")
     assert (made.root / "feedback/renamed/hw1/submission_secret.txt").read_bytes() == b"abc"
-
-
-def test_identify(made):
-    work = json.dumps(made.solved()).encode()
-    assert recognition.identify(work, made.root / "release") == ("hw1", "hw1")
-    assert recognition.identify(b'{"cells": []}', made.root / "release") is None
 
 
 @pytest.mark.parametrize(

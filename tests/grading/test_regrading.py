@@ -11,7 +11,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.apps.api import NbGraderAPI
 
 from course_utils.errors import CourseError
-from course_utils.teach.grading import batch, marking, settings, status
+from course_utils.files import replace_file
+from course_utils.teach.grading import batch, feedback, marking, records, settings, status
 from tests.grading.classes import Class, find, heights, insert, named, notebook_of
 
 FULL = {"slope-test": 2, "reading-test": 1, "words": None}
@@ -119,17 +120,17 @@ def test_a_run_stopped_at_any_write_counts_nothing_half_done(made, monkeypatch):
     mark_by_hand(made, "ada")
     # From here on only the writing is under test, so no kernel need start.
     monkeypatch.setattr(batch, "mark", lambda *_: results[0])
-    write = status.write_whole
     for allowed in range(8):
         turns = iter(range(allowed))
 
         def write_or_stop(path, data, turns=turns):
             if next(turns, None) is None:
                 raise KeyboardInterrupt
-            write(path, data)
+            replace_file(path, data)
 
         with monkeypatch.context() as patch:
-            patch.setattr(status, "write_whole", write_or_stop)
+            for writer in (feedback, records, status):
+                patch.setattr(writer, "replace_file", write_or_stop)
             try:
                 made.grade(force=True, unconfined=True)
             except KeyboardInterrupt:
@@ -243,6 +244,6 @@ def test_an_assignment_that_confinement_breaks_stops_grading(made, tmp_path):
 
 
 def test_a_status_from_another_version_is_not_guessed_at(made):
-    status.write_whole(made.root / "grading/hw1/ada.json", b'{"format": 2}')
+    replace_file(made.root / "grading/hw1/ada.json", b'{"format": 2}')
     with pytest.raises(CourseError, match="format 2"):
         made.status("ada")

@@ -16,7 +16,8 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from course_utils import palette
-from course_utils.teach.grading import inert, status
+from course_utils.files import replace_file
+from course_utils.teach.grading import inert
 from course_utils.teach.grading.assignment import Master, digest
 from course_utils.teach.grading.records import Records
 
@@ -102,7 +103,7 @@ def refresh(records: Records, student: str) -> None:
     for old in set(folder.glob("*.html")) - {folder / each for each in pages}:
         old.unlink()
     for each, data in pages.items():
-        status.write_whole(folder / each, data)
+        replace_file(folder / each, data)
     records.set_status(student, replace(known, feedback=shown))
 
 

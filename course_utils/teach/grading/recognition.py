@@ -93,8 +93,3 @@ def best_match(
     """The released notebook that these cells come from. A tie goes to the assignment `prefer`."""
     ranked = [(likeness(cells, each), key[0] == prefer, key) for key, each in originals.items()]
     return max(ranked)[2] if ranked and max(ranked)[0] >= ENOUGH_TEXT else None
-
-
-def identify(data: bytes, release: Path) -> tuple[str, str] | None:
-    """The assignment and name of the released notebook that a file is a copy of."""
-    return best_match(read_cells(data), released(release))

@@ -14,6 +14,7 @@ from nbgrader import utils
 from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment
 from nbgrader.preprocessors import AssignLatePenalties
 
+from course_utils.files import replace_file
 from course_utils.teach.grading import scratch, status
 from course_utils.teach.grading.assignment import Assignment, digest
 from course_utils.teach.grading.marking import Marked
@@ -64,7 +65,7 @@ class Records:
             utils.rmtree(str(folder))
         scratch.fill(folder, marked.files)
         for name, notebook in marked.notebooks.items():
-            status.write_whole(folder / f"{name}.ipynb", json.dumps(notebook).encode())
+            replace_file(folder / f"{name}.ipynb", json.dumps(notebook).encode())
         self._enter(student, marked, earlier.written)
         graded = Status(
             "graded",

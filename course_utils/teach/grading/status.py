@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from course_utils.errors import CourseError
+from course_utils.files import replace_file
 
 FORMAT = 1
 
@@ -71,12 +72,4 @@ def read_all(root: Path, assignment: str) -> dict[str, Status]:
 
 def write(root: Path, assignment: str, student: str, status: Status) -> None:
     text = json.dumps({"format": FORMAT, **asdict(status)}, indent=1)
-    write_whole(folder(root, assignment) / f"{student}.json", text.encode())
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Replace a file in one step, so that a killed run leaves the old one or the new."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(data)
-    partial.replace(path)
+    replace_file(folder(root, assignment) / f"{student}.json", text.encode())

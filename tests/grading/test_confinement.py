@@ -50,7 +50,7 @@ ALLOWED = {
     "own-folder": "os.mkdir('a'); open('a/b', 'w').write('x'); shutil.copy2('a/b', 'c')",
     "temporary": "tempfile.NamedTemporaryFile().close()",
     "shared": "assert open(shared).read() == 'for all'",
-    "new-import": "import networkx, sqlite3, zoneinfo; zoneinfo.ZoneInfo('Europe/London')",
+    "new-import": "import pypdf, sqlite3, zoneinfo; zoneinfo.ZoneInfo('Europe/London')",
     "thread": "import threading; t = threading.Thread(target=int); t.start(); t.join()",
     "no-environment": "assert 'INSTRUCTOR_TOKEN' not in os.environ",
     "no-own-notebook": "assert not [name for name in os.listdir() if 'ipynb' in name]",

@@ -1,0 +1,75 @@
+"""Imports run one way, and each library that we import is declared."""
+
+import ast
+import subprocess
+import sys
+from graphlib import TopologicalSorter
+from importlib.metadata import packages_distributions
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from course_utils.paths import ROOT
+from tests.setup.test_dependencies import PROJECT
+
+COMMANDS = ("course_utils.book", "course_utils.teach", "course_utils.cli", "course_utils.__main__")
+NEEDED_WITHOUT_IMPORT = {
+    "mistune",  # the base of nbconvert's Markdown renderer, whose methods we override
+    "seaborn",  # the lessons draw with it
+    "tzdata",  # time zones, where the system has none
+}
+
+
+def imported_by(path):
+    """Every dotted name that a file imports, inside its functions too."""
+    names = set()
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            names |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+    return names
+
+
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+IMPORTS = {module_name(path): imported_by(path) for path in (ROOT / "course_utils").rglob("*.py")}
+
+
+def test_there_is_no_cycle():
+    # A package's own name is left out where it is only the way to one of its modules.
+    graph = {
+        module: {name for name in names & IMPORTS.keys() if not module.startswith(f"{name}.")}
+        for module, names in IMPORTS.items()
+    }
+    order = list(TopologicalSorter(graph).static_order())
+    assert order.index("course_utils.formula") < order.index("course_utils.fitting")
+
+
+def test_nothing_that_students_import_needs_the_commands():
+    wrong_way = {
+        (module, name)
+        for module, names in IMPORTS.items()
+        for name in names
+        if name.startswith(COMMANDS) and not module.startswith(COMMANDS)
+    }
+    assert not wrong_way
+
+
+def test_importing_the_course_loads_nothing_heavy():
+    code = "import sys, course_utils; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "course_utils" in loaded
+    assert not [name for name in loaded if name.startswith((*COMMANDS, "numpy", "matplotlib"))]
+
+
+def test_the_dependencies_are_what_we_import():
+    libraries = {name.partition(".")[0] for names in IMPORTS.values() for name in names}
+    libraries -= {"course_utils", *sys.stdlib_module_names}
+    providers = packages_distributions()
+    used = {canonicalize_name(providers[library][0]) for library in libraries}
+    declared = {canonicalize_name(Requirement(each).name) for each in PROJECT["dependencies"]}
+    assert declared == used | NEEDED_WITHOUT_IMPORT

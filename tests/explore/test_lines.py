@@ -22,6 +22,13 @@ def test_the_rectangles_add_up_to_the_correlation(r):
     assert (adds - takes) / (len(x) - 1) == approx(r, abs=0.005)
 
 
+def test_hiding_the_rectangles_leaves_only_the_points():
+    draw = cu.explore.correlation().draw
+    shown, hidden = draw(r=0.3), draw(r=0.3, rectangles=False)
+    assert len(hidden.panels[0].marks) == 1 < len(shown.panels[0].marks)
+    assert hidden.numbers == shown.numbers
+
+
 @pytest.mark.parametrize(
     ("formula", "name"),
     [

@@ -5,7 +5,7 @@ from scipy.special import ndtri
 
 from course_utils.errors import CourseError
 from course_utils.explore import marks
-from course_utils.explore.inputs import Slider
+from course_utils.explore.inputs import Slider, Tick
 from course_utils.explore.panels import Frame, Panel, axis, rows
 from course_utils.explore.widget import Explorer
 from course_utils.explore.wording import fixed
@@ -33,7 +33,7 @@ def correlation(r: float = 0.6) -> Explorer:
     totals = axis("Total area of the rectangles", 0, N), rows("", ["adds", "takes away"])
     means = [marks.hline(0, colour=GREY, width=1), marks.vline(0, colour=GREY, width=1)]
 
-    def draw(r: float) -> Frame:
+    def draw(r: float, rectangles: bool = True) -> Frame:
         x, y = cloud(r)
         products = np.round(x * y, 9)
         drawn = list(means)
@@ -45,6 +45,8 @@ def correlation(r: float = 0.6) -> Explorer:
                 0, 0, x[side], y[side], colour=colour, opacity=0.1, label=label
             )
             drawn += [boxes, marks.points(x[side], y[side], colour=colour, size=4, opacity=1)]
+        if not rectangles:
+            drawn = [marks.points(x, y, colour=GREY, size=4, opacity=1, label="The points alone")]
         adds, takes = products[products > 0].sum(), -products[products < 0].sum()
         balance = marks.bars([0, 1], [adds, takes], colour=[BLUE, VERMILION])
         if r == 0:
@@ -68,7 +70,7 @@ def correlation(r: float = 0.6) -> Explorer:
         "correlation",
         "A scatter plot in which each point spans a rectangle with the two means; "
         "as r rises, the rectangles that add outweigh those that take away.",
-        {"r": Slider("Correlation, r", steps, r)},
+        {"r": Slider("Correlation, r", steps, r), "rectangles": Tick("Show the rectangles", True)},
         draw,
         note=f"{N} made-up points, so n − 1 is {N - 1}.",
     )

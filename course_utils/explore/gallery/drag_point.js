@@ -8,7 +8,7 @@ function live({ x, y }, { names, across, moments }) {
   const offLine = Math.abs(dy - before * dx) > Math.sqrt(leastError(moments) / n);
   let verdict = "The point is close to the line that the others make, so it changes little.";
   if (offLine && !farOut) verdict = `Near the mean ${names[0]}, the point shifts the line more than it tilts it.`;
-  if (offLine && farOut) verdict = `Far from the mean ${names[0]} and off the line, the point has a lever to tilt it with.`;
+  if (offLine && farOut) verdict = `Far from the mean ${names[0]} and off the line, the point tilts the line towards itself.`;
   return {
     marks: [[
       { kind: "segments", x0: [x], y0: [y], x1: [x], y1: [height(x)], colour: VERMILION, width: 1.5 },

@@ -44,7 +44,7 @@ class Drawing:
         self.shift = (np.arange(count) - (count - 1) / 2) * self.slot * self.dodged
 
         pooled = scene.one_line_for_all_hues
-        unjoined = {"linestyle": ""} if pooled else {}
+        unjoined: dict[str, Any] = {"linestyle": ""} if pooled else {}
         self.entries: list[tuple[Artist, str]] = [
             (Line2D([], [], **self.looks[group] | unjoined), scene.hue.names[group])
             for group in np.unique(scene.hue.codes if pooled else self.lines["hue"])

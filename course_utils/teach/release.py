@@ -89,6 +89,26 @@ def _check_markers(path: Path, classroom: Classroom) -> None:
                 )
 
 
+def _check_added_cells(path: Path) -> None:
+    """nbgrader refuses both of these slips, but names neither the cell nor the remedy."""
+    advice = (
+        "Open the notebook with `jupyter lab`, and use the Create Assignment panel on the right"
+    )
+    numbers: dict[str, int] = {}
+    for number, cell in enumerate(_read(path).cells, start=1):
+        kind = cell.metadata.get("nbgrader", {})
+        if "BEGIN SOLUTION" in cell.source and not kind.get("solution"):
+            raise CourseError(
+                f"Cell {number} of {path} holds a solution, but is not marked as an answer. "
+                f"{advice} to give it a type and an ID."
+            )
+        if (name := kind.get("grade_id")) and numbers.setdefault(name, number) != number:
+            raise CourseError(
+                f"Cells {numbers[name]} and {number} of {path} share the ID {name!r}, as a copied "
+                f"cell does. {advice} to give the copy its own."
+            )
+
+
 def _generate(classroom: Classroom, assignment: str, folder: Path, *, record: bool) -> Path:
     """Run nbgrader's own generator, into a folder of our choosing."""
     config = deepcopy(classroom.config)
@@ -101,6 +121,8 @@ def _generate(classroom: Classroom, assignment: str, folder: Path, *, record: bo
     try:
         GenerateAssignment(CourseDirectory(config=config), config=config, log=log).start()
     except NbGraderException as error:
+        for path in sorted(classroom.require("source", assignment).glob("*.ipynb")):
+            _check_added_cells(path)
         tracebacks = [m.getMessage() for m in messages.buffer if "Traceback" in m.getMessage()]
         causes = re.findall(r"(?m)^[\w.]+(?:Error|Exception): (.*)", "\n".join(tracebacks))
         raise CourseError(

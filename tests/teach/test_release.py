@@ -55,7 +55,7 @@ def test_the_courses_own_homework_is_released_without_its_answers(school):
         ("slope-test", "BEGIN HIDDEN TESTS", "BEGIN HIDDEN TEST", "Cell 5"),
         ("slope-test", "### BEGIN HIDDEN TESTS", "", "Cell 5"),
         ("slope-test", "HIDDEN TESTS", "hidden tests", "Cell 5"),
-        ("setup", "import", "### BEGIN SOLUTION\n### END SOLUTION\nimport", "non-solution cell"),
+        ("setup", "import", "### BEGIN SOLUTION\n### END SOLUTION\nimport", "not marked as an"),
     ],
 )
 def test_a_slip_in_the_source_leaves_the_old_release(school, cell, old, new, message):
@@ -64,6 +64,13 @@ def test_a_slip_in_the_source_leaves_the_old_release(school, cell, old, new, mes
     with pytest.raises(SystemExit, match=message):
         edit(school, notebook)
     assert school.blank() == before
+
+
+def test_a_copied_cell_is_named(school):
+    notebook = heights()
+    notebook.cells.append(nbformat.from_dict(find(notebook, "slope") | {"id": "copy"}))
+    with pytest.raises(SystemExit, match=f"Cells 4 and {len(notebook.cells)} .* ID 'slope'"):
+        edit(school, notebook)
 
 
 def test_questions_can_change_after_marking(school):

@@ -3,6 +3,7 @@
 import argparse
 import subprocess
 import sys
+from pathlib import Path
 
 from course_utils import lab, paths
 from course_utils.book import commands as book_commands
@@ -12,15 +13,17 @@ from course_utils.teach import commands as teach_commands
 
 
 def run_tests(options: argparse.Namespace) -> None:
-    """Lint, check types, then run every test, on all cores."""
+    """Lint, check types, then run every test, on all cores; or test only the files named."""
     if not paths.IN_CLONE:
         raise CourseError("The tests are in a clone of the course: run `python run.py test` there.")
-    for step in (
+    everything = [
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],
         ["pytest", "-n", "auto", "--dist", "loadfile"],
-    ):
+    ]
+    named = [str(path.resolve()) for path in options.files]
+    for step in [["pytest", "-q", *named]] if named else everything:
         if subprocess.call([sys.executable, "-m", *step], cwd=paths.ROOT):
             raise CourseError(f"`{' '.join(step)}` failed.")
 
@@ -32,7 +35,11 @@ def main(arguments: list[str] | None = None) -> None:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in (book_commands, lab, refresh, teach_commands):
         module.add_command(commands)
-    commands.add_parser("test", help="run lint, types and every test").set_defaults(run=run_tests)
+    test = commands.add_parser("test", help="run lint, types and every test")
+    test.add_argument(
+        "files", nargs="*", type=Path, metavar="FILE", help="test only this, such as a lesson"
+    )
+    test.set_defaults(run=run_tests)
     arguments = sys.argv[1:] if arguments is None else arguments
     options = parser.parse_args(arguments or ["--help"])
     try:

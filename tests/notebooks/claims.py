@@ -81,12 +81,20 @@ def account_for(cell):
             mention.is_bound and _is_number(mention.number) and float(mention.number) in compared
         )
         if mention.needs_line and not bounded and not mention.readings & covered:
-            account.problems.append(f'{mention.number} has no line: "...{mention.context}..."')
+            account.problems.append(
+                f'{mention.number} has no line: "...{mention.context}...". {_how_to_add(cell)}'
+            )
     for number in sorted(covered - held):
         opposite = number[1:] if number.startswith("-") else f"-{number}"
         hint = f" It holds {opposite}: write the sign as the text does." if opposite in held else ""
         account.problems.append(f"{number} has a line, but the text does not hold it.{hint}")
     return account
+
+
+def _how_to_add(cell):
+    is_text = cell.cell_type == "markdown"
+    place = "closing `<!-- numbers ... -->` comment" if is_text else "`numbers` metadata"
+    return f"Add `NUMBER = expression` or `given: NUMBER` to the cell's {place}."
 
 
 def _lines(cell):

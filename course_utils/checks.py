@@ -160,7 +160,9 @@ def _compare_number(given: float, right: float, question: _Question) -> str | No
         close = abs(given - right) < 1e-9
     else:
         close = abs(given - right) <= max(CLOSE_ENOUGH * abs(right), 1e-10)
-        close = close or _is_rounding(given, right)
+        # Two digits pass, so three digits worked out by hand must too, if they are as near.
+        as_near = abs(given - right) <= abs(float(f"{right:.2g}") - right)
+        close = close or _is_rounding(given, right) or (as_near and given == float(f"{given:.3g}"))
     if close:
         return None
     return "coarse" if given and _is_rounding(given, right, digits=1) else "wrong"

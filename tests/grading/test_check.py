@@ -50,6 +50,8 @@ def test_a_number_may_come_in_any_wrapping(answer):
         (462, 463, "wrong"),
         (460, np.int64(463), "coarse"),
         (463.0, 463, "right"),
+        (1.24, 1.2468, "right"),
+        (1.2213, 1.2468, "wrong"),
     ],
 )
 def test_rounding(answer, right, expected):

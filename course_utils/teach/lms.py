@@ -87,8 +87,17 @@ class Directory:
         return [each for each in self.students if spelling in self.spellings[each.id]]
 
     def by_number(self, sender: Sender) -> list[Student]:
-        role = "canvas" if sender.system == "canvas" else "participant"
-        return [each for each in self.students if each.ids.get(role) == sender.number]
+        if sender.system == "canvas":
+            return [each for each in self.students if each.ids.get("canvas") == sender.number]
+        # A group's number, or one from another assignment, can equal a participant's. So the name
+        # must agree too, unless Moodle has hidden it.
+        name = set(words(sender.who)) - {"participant"}
+        return [
+            each
+            for each in self.students
+            if each.ids.get("participant") == sender.number
+            and (not name or name & self.own_words[each.id])
+        ]
 
     def by_sender(self, sender: Sender, receipt: str = "") -> list[Student]:
         if sender.system == "blackboard":

@@ -56,6 +56,17 @@ def test_moodle_needs_its_worksheet_for_namesakes_and_times(tmp_path):
     assert (rows["alee"], rows["akim1"]) == (("no", "0", ""), ("yes", "1.5", ""))
 
 
+def test_a_moodle_group_is_not_taken_for_the_student_with_its_number(tmp_path):
+    school = School(tmp_path, MOODLE)
+    files = {
+        "Team Blue_901_assignsubmission_file/hw1.ipynb": school.work("team"),
+        "Participant_903_assignsubmission_file/hw1.ipynb": school.work("hidden name"),
+    }
+    said = school.collect(files, "--worksheet", school.file("worksheet.csv", WORKSHEET))
+    assert "Team Blue" in said
+    assert school.in_hand() == {"akim1": "hidden name"}
+
+
 def test_a_stranger_with_a_students_name_matches_nobody(school):
     name = "Ann Lee_{}_assignsubmission_file/hw1.ipynb"
     school.collect({name.format(1): school.work("one"), name.format(2): school.work("two")})

@@ -8,14 +8,15 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def course_lab(folder, home):
+def course_lab(folder, home, course=(sys.executable, "-m", "course_utils"), cwd=None):
     """The address that the command prints, while it runs."""
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = os.environ | {name: str(home / name) for name in private}
     environment.pop("MPLBACKEND", None)
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
     with subprocess.Popen(
-        [sys.executable, "-m", "course_utils", "lab", str(folder), *options],
+        [*course, "lab", str(folder), *options],
+        cwd=cwd,
         env=environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -46,6 +46,12 @@ def test_a_lesson_that_was_only_opened_is_updated(course, mine):
     assert read(mine / "01-one.ipynb").cells[0].source == "second"
 
 
+def test_a_lesson_that_was_only_opened_gets_its_explorers_back(course, mine):
+    change(mine / "01-one.ipynb", lambda notebook: notebook.metadata.update(widgets={}))
+    assert len(lab.copy_lessons(mine)) == 1
+    assert (mine / "01-one.ipynb").read_bytes() == (course / "01-one.ipynb").read_bytes()
+
+
 @pytest.mark.parametrize("record", ["kept", "lost", "damaged"])
 @pytest.mark.parametrize(
     "work",

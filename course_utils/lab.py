@@ -71,6 +71,9 @@ def copy_lessons(folder: Path) -> list[str]:
         if theirs != latest:
             replace_file(copy, content)
             (updated if theirs else added).append(name)
+        elif copy.read_bytes() != content:
+            # JupyterLab, saving a lesson that was read but not run, drops its widgets' state.
+            replace_file(copy, content)
         record[name] = latest
         _trust(content)
     replace_file(folder / RECORD, json.dumps(record, indent=1).encode())

@@ -8,7 +8,7 @@ from typing import Any
 
 import nh3
 from latex2mathml.converter import convert
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath, MathInlineParser
 
 # Parsers can be made to crawl, so text past these sizes is shown as typed.
 LONGEST_MARKDOWN, LONGEST_MATHS, MOST_TAGS = 20_000, 2000, 10_000
@@ -62,6 +62,15 @@ def _as_typed(source: str) -> str:
     return f"<pre>{escape(source[: 5 * LONGEST_MARKDOWN])}{cut}</pre>"
 
 
+class _Parser(MathInlineParser):
+    """Tells prices from maths, so that "from $10 to $5" stays as typed."""
+
+    SPECIFICATION = MathInlineParser.SPECIFICATION | {
+        "inline_math_tex": r"(?<![$\\])\$(?!\d[^$]*\s\$)"  # a price, with a later $ that opens
+        r"(?P<math_inline_tex>(?:[^$\\]|\\[\s\S])+)\$(?!\d)"
+    }
+
+
 class _Renderer(IPythonRenderer):
     def inline_math(self, body: str, display: str = "inline") -> str:
         if len(body) <= LONGEST_MATHS and not re.search(r"\\(def|(re)?new|Declare)", body):
@@ -85,7 +94,7 @@ class _Renderer(IPythonRenderer):
 def _render(source: str) -> str:
     renderer = _Renderer(escape=False, exclude_anchor_links=True)
     try:
-        return MarkdownWithMath(renderer=renderer).render(source)
+        return MarkdownWithMath(renderer=renderer, inline=_Parser()).render(source)
     except RecursionError:
         return _as_typed(source)
 

@@ -7,6 +7,7 @@ the notebooks whose outputs it changes.
 
 import hashlib
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -64,9 +65,10 @@ def up_to_date(files: Sequence[Path]) -> list[NotebookNode]:
         notebook = notebooks[path] = execution.read(path)
         conventions.normalise(notebook)
         if reason := why_stale(notebook) or _why_outdated(path, notebook, helpers):
-            inputs = f"{helpers}{generated.fingerprint(notebook)}{path.resolve()}"
+            inputs = f"{helpers}{generated.fingerprint(notebook)}"
             key = hashlib.sha256(inputs.encode() + path.read_bytes())
-            cached = paths.cache("executed") / f"{path.stem}-{key.hexdigest()[:16]}.ipynb"
+            place = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16]
+            cached = paths.cache("executed") / place / f"{key.hexdigest()[:16]}.ipynb"
             if cached.exists():
                 notebooks[path] = execution.read(cached)
             else:
@@ -76,7 +78,7 @@ def up_to_date(files: Sequence[Path]) -> list[NotebookNode]:
         if isinstance(result, CourseError):
             raise result
         notebooks[path] = result
-        for earlier in to_run[path].parent.glob(f"{path.stem}-{'?' * 16}.ipynb"):
+        for earlier in to_run[path].parent.glob("*.ipynb"):
             earlier.unlink(missing_ok=True)
         replace_file(to_run[path], nbformat.writes(result).encode())
     return [notebooks[path] for path in files]

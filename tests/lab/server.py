@@ -2,9 +2,21 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
+
+
+def wait_until_listening(port):
+    """Jupyter prints its address a moment before it answers there."""
+    for _ in range(300):
+        with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.1)
+    raise AssertionError(f"Nothing is listening on port {port}.")
 
 
 @contextmanager
@@ -28,6 +40,7 @@ def course_lab(folder, home, course=(sys.executable, "-m", "course_utils"), cwd=
                 line = server.stdout.readline()
                 assert line, f"`course lab` stopped:\n{said}"
                 said += line
+            wait_until_listening(urlsplit(address[0]).port)
             yield address[0]
         finally:
             server.terminate()

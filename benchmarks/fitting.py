@@ -80,11 +80,16 @@ def main() -> None:
             jobs = {name: functools.partial(table, formula, data) for name, table in TABLES.items()}
             ours, theirs = jobs["course"]()["estimate"], jobs["pyfixest"]()["Estimate"]
             np.testing.assert_allclose(np.sort(ours), np.sort(theirs), rtol=1e-6, atol=1e-8)
-            times = median_times(jobs, rounds=21 if rows < 100_000 else 3)
+            if rows < 100_000:
+                times = median_times(jobs, rounds=21)
+            else:
+                # Not in turns: a virtual machine takes back memory that lies free for seconds, and
+                # whoever runs next pays several times its own work to get it again.
+                times = {name: median_times({name: jobs[name]}, rounds=3)[name] for name in jobs}
             memory = " / ".join(f"{peak_memory(job):,.1f}" for job in jobs.values())
             report(f"{rows:,} rows, `{formula}`", times, memory)
     starts = {name: new_process(SMALL_DATA + code) for name, code in FIRST_TABLE.items()}
-    report("A new process, to its first table", median_times(starts, rounds=5))
+    report("A new process, to its first table", median_times(starts, rounds=11))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,8 @@ def triangle(*blocks: np.ndarray) -> np.ndarray:
         stack = np.empty((width + min(step, rows - start), width), order="F")
         stack[:width] = upper
         np.concatenate([block[start : start + step] for block in blocks], 1, out=stack[width:])
-        packed = linalg.lapack.dgeqrf(stack, lwork=64 * width, overwrite_a=True)[0]
+        # The blocked routine: on tall, thin slices the usual one spends its time waking threads.
+        packed = linalg.lapack.dgeqrt(min(8, width), stack, overwrite_a=True)[0]
         upper = np.triu(packed[:width])
     return upper
 

@@ -15,7 +15,7 @@ import pyfixest
 import statsmodels.formula.api as smf
 
 import course_utils as cu
-from benchmarks.timing import median_times, new_process, peak_memory, print_row
+from benchmarks.timing import best_times, median_times, new_process, peak_memory, print_row
 from course_utils.formula import parse
 
 FORMULAS = [
@@ -80,12 +80,7 @@ def main() -> None:
             jobs = {name: functools.partial(table, formula, data) for name, table in TABLES.items()}
             ours, theirs = jobs["course"]()["estimate"], jobs["pyfixest"]()["Estimate"]
             np.testing.assert_allclose(np.sort(ours), np.sort(theirs), rtol=1e-6, atol=1e-8)
-            if rows < 100_000:
-                times = median_times(jobs, rounds=21)
-            else:
-                # Not in turns: a virtual machine takes back memory that lies free for seconds, and
-                # whoever runs next pays several times its own work to get it again.
-                times = {name: median_times({name: jobs[name]}, rounds=3)[name] for name in jobs}
+            times = median_times(jobs, rounds=21) if rows < 100_000 else best_times(jobs, rounds=6)
             memory = " / ".join(f"{peak_memory(job):,.1f}" for job in jobs.values())
             report(f"{rows:,} rows, `{formula}`", times, memory)
     starts = {name: new_process(SMALL_DATA + code) for name, code in FIRST_TABLE.items()}

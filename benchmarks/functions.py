@@ -13,7 +13,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import course_utils as cu
-from benchmarks.timing import Job, median_times, print_row
+from benchmarks.timing import Job, best_times, print_row
 
 SIZES = (100, 100_000, 1_000_000)
 FORMULA = "price ~ area * town + age + garage"
@@ -83,7 +83,7 @@ def calls(data: pd.DataFrame, file: Path) -> dict[str, Job]:
 
 
 def time_all(jobs: dict[str, Job]) -> dict[str, float]:
-    return median_times({name: partial(shown, job) for name, job in jobs.items()}, rounds=3)
+    return best_times({name: partial(shown, job) for name, job in jobs.items()}, rounds=4)
 
 
 def main() -> None:

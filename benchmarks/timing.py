@@ -15,10 +15,23 @@ def median_times(jobs: Mapping[str, Job], rounds: int) -> dict[str, float]:
     times: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(rounds + 1):
         for name, job in jobs.items():
-            start = time.perf_counter()
-            job()
-            times[name].append(time.perf_counter() - start)
+            times[name].append(_seconds(job))
     return {name: 1000 * statistics.median(taken[1:]) for name, taken in times.items()}
+
+
+def best_times(jobs: Mapping[str, Job], rounds: int) -> dict[str, float]:
+    """Each job's least time in ms, for jobs that use much memory.
+
+    A virtual machine takes back memory that lies free, and a job that happens to need it again
+    can pay several times its own work. The best of some runs in a row leaves that out.
+    """
+    return {name: 1000 * min(_seconds(job) for _ in range(rounds)) for name, job in jobs.items()}
+
+
+def _seconds(job: Job) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
 
 
 def peak_memory(job: Job) -> float:

@@ -90,7 +90,7 @@ class Classroom:
                     first_name=student.first or None,
                     last_name=student.last or None,
                     email=student.ids.get("email"),
-                    lms_user_id=student.ids.get("canvas") or student.ids.get("id"),
+                    lms_user_id=student.lms_id,
                 )
                 gradebook.db.merge(entry)
             gradebook.db.commit()

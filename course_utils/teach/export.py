@@ -74,7 +74,7 @@ def _row(classroom: Classroom, results: Results, result: Result) -> Row:
         "last_name": student.last,
         "email": student.ids.get("email"),
         "login": student.ids.get("login"),
-        "lms_id": student.ids.get("canvas") or student.ids.get("id"),
+        "lms_id": student.lms_id,
         "sis_id": student.ids.get("sis"),
         "notes": " ".join(result.notes),
     }

@@ -5,6 +5,7 @@ import re
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import jinja2
@@ -120,7 +121,7 @@ def _misconceptions(scored: list[Result], questions: list[Question]) -> list[dic
             students[found.name].add(row.student.id)
             examples[found.name].append(found)
     titles = {question.key: question.title or question.key[1] for question in questions}
-    rows = []
+    lesson, rows = cache(_lesson), []
     for name in sorted(students, key=lambda name: (-len(students[name]), name)):
         usual = Counter(examples[name]).most_common(1)[0][0]
         seen = {(each.notebook, each.question) for each in examples[name]}
@@ -129,7 +130,7 @@ def _misconceptions(scored: list[Result], questions: list[Question]) -> list[dic
                 "name": name.replace("-", " ").capitalize(),
                 "students": len(students[name]),
                 "why": usual.why,
-                "lesson": _lesson(usual.lesson),
+                "lesson": lesson(usual.lesson),
                 "questions": [title for key, title in titles.items() if key in seen],
             }
         )

@@ -40,6 +40,10 @@ class Student:
     def name(self) -> str:
         return f"{self.first} {self.last}".strip()
 
+    @property
+    def lms_id(self) -> str | None:
+        return self.ids.get("canvas") or self.ids.get("id")
+
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name else self.id
 

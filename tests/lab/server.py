@@ -1,4 +1,4 @@
-"""Start `course lab` as a student would, with Jupyter's own folders kept out of their home."""
+"""Start a `course` server as a user would, with Jupyter's own folders kept out of their home."""
 
 import os
 import re
@@ -8,6 +8,8 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
+
+COURSE = (sys.executable, "-m", "course_utils")
 
 
 def wait_until_listening(port):
@@ -19,17 +21,25 @@ def wait_until_listening(port):
     raise AssertionError(f"Nothing is listening on port {port}.")
 
 
-@contextmanager
-def course_lab(folder, home, course=(sys.executable, "-m", "course_utils"), cwd=None):
-    """The address that the command prints, while it runs."""
+def private_environment(home):
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = os.environ | {name: str(home / name) for name in private}
     environment.pop("MPLBACKEND", None)
+    return environment
+
+
+def course_lab(folder, home, course=COURSE, cwd=None):
+    return serving([*course, "lab", folder], home, cwd)
+
+
+@contextmanager
+def serving(command, home, cwd=None):
+    """The address that the command prints, while it runs."""
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
     with subprocess.Popen(
-        [*course, "lab", str(folder), *options],
+        [*command, *options],
         cwd=cwd,
-        env=environment,
+        env=private_environment(home),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
@@ -38,7 +48,7 @@ def course_lab(folder, home, course=(sys.executable, "-m", "course_utils"), cwd=
             said = ""
             while not (address := re.search(r"http://127\.0\.0\.1:[1-9]\d*/\S*token=\w+", said)):
                 line = server.stdout.readline()
-                assert line, f"`course lab` stopped:\n{said}"
+                assert line, f"The server stopped:\n{said}"
                 said += line
             wait_until_listening(urlsplit(address[0]).port)
             yield address[0]

@@ -1,44 +1,21 @@
 """nbgrader's own tools, on a class that `course teach` made."""
 
 import json
-import os
-import re
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import pytest
 from nbgrader.utils import get_username
 
+from tests.lab.server import COURSE, private_environment, serving
 from tests.teach.school import PLAIN, School
-
-
-def away(school):
-    """An environment that keeps Jupyter's files out of the real home folder."""
-    kinds = ("DATA", "CONFIG", "RUNTIME")
-    return os.environ | {f"JUPYTER_{kind}_DIR": str(school.folder / kind) for kind in kinds}
-
-
-@contextmanager
-def formgrader(school):
-    command = [sys.executable, "-m", "course_utils", "teach", "mark", school.root, "hw1"]
-    command += ["--no-browser", "--allow-root", "--port=0"]
-    with subprocess.Popen(command, env=away(school), stderr=subprocess.PIPE) as server:
-        try:
-            addresses = (
-                re.search(rb"http://localhost:\S+token=\w+", line) for line in server.stderr
-            )
-            yield next(filter(None, addresses))[0].decode()
-        finally:
-            server.terminate()
-            server.communicate()
 
 
 def test_a_mark_given_in_formgrader_reaches_the_export_and_the_feedback(tmp_path, page):
     school = School(tmp_path, PLAIN.replace("Ann,", "<b id=name>Ann</b>,"))
     school.collect({"alee.ipynb": school.work("Taller mothers, taller children.")})
     school.teach("grade", "hw1")
-    with formgrader(school) as address:
+    with serving([*COURSE, "teach", "mark", school.root, "hw1"], school.folder) as address:
         page.goto(address)
         page.get_by_role("link", name="Submission #1").click()
         page.get_by_text("Taller mothers, taller children.").wait_for()
@@ -71,7 +48,9 @@ def test_the_exchange_there_and_back(tmp_path):
 
     def nbgrader(folder, step):
         command = [sys.executable, "-m", "nbgrader", step, "hw1"]
-        done = subprocess.run(command, cwd=folder, env=away(school), capture_output=True)
+        done = subprocess.run(
+            command, cwd=folder, env=private_environment(school.folder), capture_output=True
+        )
         assert done.returncode == 0, done.stderr.decode()
 
     nbgrader(school.root, "release_assignment")

@@ -20,6 +20,7 @@ from course_utils.plots.facets import Facets
 from course_utils.plots.scene import Scene
 
 _DASHED: dict[str, Any] = {"color": INK, "linestyle": (0, (3.5, 2)), "linewidth": 1.5}
+_FIT: dict[str, Any] = {"color": INK, "linestyle": "-", "linewidth": 2.2, "zorder": 3, "gid": "fit"}
 _MOST_BANDS = 5  # in one panel; more would hide each other
 
 
@@ -55,12 +56,13 @@ class Drawing:
         self.notes: list[str] = []
         self._points(y)
         for (panel, group), line in self.lines.groupby(["col", "hue"]):
-            look = {key: self.looks[group][key] for key in ("color", "linestyle")}
-            look |= {"linewidth": 0.7 if self.alike else 2.2, "zorder": 3, "gid": "fit"}
-            look |= {"color": INK, "linestyle": "-", "linewidth": 2.2} if pooled else {}
+            look = _FIT
+            if group >= 0:  # as in `overlay`, a line that all the groups share is coded -1
+                look = look | {key: self.looks[group][key] for key in ("color", "linestyle")}
+                look |= {"linewidth": 0.7} if self.alike else {}
+                line = line.assign(x=line["x"] + self.shift[group])
             draw = self._means if scene.categories else self._line
-            shift = 0 if pooled else self.shift[group]
-            draw(self.canvas.panels[panel], line.assign(x=line["x"] + shift), look)
+            draw(self.canvas.panels[panel], line, look)
 
     def overlay(self, other: Fit) -> None:
         """Add a second model, dashed."""

@@ -54,10 +54,13 @@ function arrow(mark, view, x0, y0, x1, y1) {
 
 function caption(mark, view, x, y, i) {
   const words = item(mark.words, i);
-  const anchor = mark.anchor ?? "middle";
+  let { anchor = "middle", dx = 0 } = mark;
   const width = mark.angle ? 0 : widthOf(words) * (mark.bold ? 1.1 : 1);
+  // A label with no room beside its point changes sides, or the edge would push it onto the point.
+  if (anchor === "start" && dx > 0 && x + dx + width > view.width) [anchor, dx] = ["end", -dx];
+  else if (anchor === "end" && dx < 0 && x + dx < width) [anchor, dx] = ["start", -dx];
   const before = { start: 0, middle: width / 2, end: width }[anchor];
-  x = Math.max(before, Math.min(x + (mark.dx ?? 0), view.width - width + before));
+  x = Math.max(before, Math.min(x + dx, view.width - width + before));
   const transform = `translate(${x},${y - (mark.dy ?? 0)}) rotate(${mark.angle ?? 0})`;
   return svg("text", { transform, "text-anchor": anchor, "font-weight": mark.bold ? 600 : null }, words);
 }

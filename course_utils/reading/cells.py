@@ -34,6 +34,7 @@ class Grid:
     """The rows that hold anything, each with its line in the file."""
 
     cells: np.ndarray
+    filled: np.ndarray  # which cells hold anything
     lines: np.ndarray
     widths: np.ndarray  # how many cells each row had before it was padded
     separator: str | None  # None for a workbook
@@ -203,7 +204,8 @@ def _grid(
     counts = np.array(widths, dtype=int)
     grid = np.full((len(counts), width), "", dtype=object)
     grid[np.arange(width) < counts[:, None]] = np.fromiter(cells, dtype=object, count=len(cells))
-    used = grid.astype(bool).any(axis=1)
+    filled = grid.astype(bool)
+    used = filled.any(axis=1)
     if not used.any():
         raise CourseError(f"{path.name} is empty. Save or download it again.")
-    return Grid(grid[used], np.array(lines)[used], counts[used], separator)
+    return Grid(grid[used], filled[used], np.array(lines)[used], counts[used], separator)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -30,21 +29,17 @@ class Column:
     missing: Collection[str] | None
     notes: list[str] = field(default_factory=list)
 
-    @cached_property
-    def distinct(self) -> tuple[np.ndarray, np.ndarray]:
-        return pd.factorize(self.cells)
-
-    @cached_property
-    def values(self) -> list[str]:
-        """The distinct values, less anything that spells a missing number."""
-        stated = set(self.missing or ())
-        return [v for v in self.distinct[1] if not spellings.is_missing(v) and v not in stated]
+    def __post_init__(self) -> None:
+        self.codes, self.distinct = pd.factorize(self.cells)
+        absent = np.fromiter(map(spellings.is_missing, self.distinct), bool)
+        self.present = ~(absent | np.isin(self.distinct, list(self.missing or ())))
+        # The distinct values, less anything that spells a missing number.
+        self.values: list[str] = self.distinct[self.present].tolist()
 
     def spread(self, read: pd.Series | np.ndarray | list) -> pd.Series:
         """The whole column, given what each of `values` was read as."""
-        codes, distinct = self.distinct
-        places = pd.Index(self.values, dtype=object).get_indexer(pd.Index(distinct, dtype=object))
-        return pd.Series(pd.Series(read).array.take(places[codes], allow_fill=True))
+        places = np.where(self.present, self.present.cumsum() - 1, -1)
+        return pd.Series(pd.Series(read).array.take(places[self.codes], allow_fill=True))
 
     def where(self, value: str) -> str:
         line = self.lines[(self.cells == value).argmax()]
@@ -62,7 +57,7 @@ def convert(
 ) -> tuple[pd.DataFrame, list[str]]:
     """The table with a type for each column, and what a reader should be told about it."""
     columns = [
-        Column(name, np.ascontiguousarray(cells), table.lines, missing)
+        Column(name, cells, table.lines, missing)
         for name, cells in zip(table.names, table.cells.T, strict=True)
     ]
     numbers = {c.name: {} if c.name in text else _numbers(c) for c in columns}
@@ -88,16 +83,15 @@ def convert(
 
 def _numbers(column: Column) -> dict[str, pd.Series]:
     """The column's numbers under each decimal mark that fits them all. Empty if none does."""
-    if not column.missing and (plain := _plain_numbers(column.cells)):
-        return plain
     if not column.values:
-        said = set(column.distinct[1]) - spellings.DOUBTFUL - spellings.SPREADSHEET_ERRORS - {""}
+        said = set(column.distinct) - spellings.DOUBTFUL - spellings.SPREADSHEET_ERRORS - {""}
         empty = pd.Series(np.nan, index=range(len(column.cells)))
         return {} if said - set(column.missing or ()) else {".": empty, ",": empty}
-    if CODE.search("\n" + "\n".join(column.values) + "\n"):
+    joined = "\n".join(["", *column.values, ""])
+    if not any(map(spellings.read_amount, column.values[:SAMPLE])) or CODE.search(joined):
         return {}
-    if not any(map(spellings.read_amount, column.values[:SAMPLE])):
-        return {}
+    if plain := _plain_numbers(column, joined):
+        return plain
     read = [spellings.read_amount(value) for value in column.values]
     amounts = [amount for amount in read if amount]
     units = list(dict.fromkeys(amount.unit for amount in amounts))
@@ -119,24 +113,18 @@ def _numbers(column: Column) -> dict[str, pd.Series]:
     return {}
 
 
-def _plain_numbers(cells: np.ndarray) -> dict[str, pd.Series]:
+def _plain_numbers(column: Column, joined: str) -> dict[str, pd.Series]:
     """The quick way through the usual column: bare figures that can mean only one thing."""
-    if "".join(cells[:SAMPLE]).translate(PLAIN):
-        return {}
-    joined = "\n".join(["", *cells.tolist(), ""])
-    if joined.translate(PLAIN) or CODE.search(joined) or joined.count("\n") > len(cells) + 1:
-        return {}
     marks = [mark for mark in ".," if mark in joined]
     if marks == [","]:
         joined = joined.replace(",", ".")
-        cells = np.array(joined.split("\n")[1:-1], dtype=object)
-    if marks and not DECIMAL_POINT.search(joined):
+    if joined.translate(PLAIN) or (marks and not DECIMAL_POINT.search(joined)):
         return {}
-    try:
-        numbers = pd.Series(np.where(cells.astype(bool), cells, np.nan).astype(float))
+    try:  # a cell of several lines would give too many numbers
+        numbers = np.array(joined.split("\n")[1:-1], dtype=float).reshape(len(column.values))
     except ValueError:
         return {}
-    return dict.fromkeys(marks or ".,", numbers)
+    return dict.fromkeys(marks or ".,", column.spread(numbers))
 
 
 def _stays_text(column: Column, value: str, advice: str) -> None:
@@ -249,7 +237,7 @@ def _missing_words(column: Column) -> Collection[str]:
     """Which values of a text column are missing. A judgement is always reported."""
     if column.missing is not None:
         return column.missing
-    doubtful = [value for value in column.distinct[1] if value in spellings.DOUBTFUL]
+    doubtful = [value for value in column.distinct if value in spellings.DOUBTFUL]
     if "NA" in doubtful and all(re.fullmatch("[A-Z]{2,5}", value) for value in column.values):
         doubtful.remove("NA")
         column.notes.append(
@@ -265,5 +253,6 @@ def _missing_words(column: Column) -> Collection[str]:
 
 
 def _words(column: Column, missing: Collection[str]) -> pd.Series:
-    words = pd.Series(column.cells, dtype="str")
-    return words.mask(words.isin({"", *missing, *spellings.SPREADSHEET_ERRORS}))
+    words = pd.Series(column.distinct, dtype="str")
+    words = words.mask(words.isin({"", *missing, *spellings.SPREADSHEET_ERRORS}))
+    return pd.Series(words.array.take(column.codes))

@@ -28,16 +28,15 @@ class Layout:
 
 def find_table(grid: Grid, header: int | None) -> Layout:
     """The table whose names are on line `header`, or on the line that looks most like it."""
-    filled = grid.cells.astype(bool)
-    numeric = _numeric_columns(grid.cells)
+    filled, numeric = grid.filled, _numeric_columns(grid.cells)
     if header is None:
-        top = _find_names(grid, filled, numeric)
+        top = _find_names(grid, numeric)
     elif header in grid.lines:
         top = int(np.searchsorted(grid.lines, header))
     else:
         raise CourseError(f"header={header} names a line with nothing on it. The first line is 1.")
     first = top + 1 + _rows_about_columns(grid, top, numeric)
-    end = _find_end(grid, filled, first)
+    end = _find_end(grid, first)
     rows = np.arange(first, end)
     # Files pasted one under another repeat their names.
     repeats = rows[grid.cells[rows, filled[top].argmax()] == grid.cells[top, filled[top].argmax()]]
@@ -47,7 +46,7 @@ def find_table(grid: Grid, header: int | None) -> Layout:
     if not len(rows):
         raise CourseError(f"There are names on line {grid.lines[top]}, but no rows of data below.")
 
-    notes = _check_widths(grid, filled, top, rows)
+    notes = _check_widths(grid, top, rows)
     left_out = np.setdiff1d(np.arange(len(filled)), np.append(rows, top), assume_unique=True)
     if len(left_out):
         shown = [f"line {grid.lines[i]} ({_opening(grid.cells[i])!r})" for i in left_out[:6]]
@@ -78,13 +77,13 @@ def _holds_words(row: np.ndarray, numeric: list[int]) -> bool:
     return bool(cells) and not any(FIGURE.fullmatch(cell) for cell in cells)
 
 
-def _find_names(grid: Grid, filled: np.ndarray, numeric: list[int]) -> int:
-    counts = filled[:TOP].sum(axis=1)
+def _find_names(grid: Grid, numeric: list[int]) -> int:
+    counts = grid.filled[:TOP].sum(axis=1)
     usual = np.sort(counts)[len(counts) * 3 // 4]
     wide = [
         index
         for index, count in enumerate(counts)
-        if (2 * count > usual or (2 * count == usual and not filled[index, 0]))
+        if (2 * count > usual or (2 * count == usual and not grid.filled[index, 0]))
         and not re.search(r"^#\s|^```|:$", _opening(grid.cells[index]))
     ] or [0]
     top = wide[0]
@@ -134,17 +133,17 @@ def _rows_about_columns(grid: Grid, top: int, numeric: list[int]) -> int:
     )
 
 
-def _find_end(grid: Grid, filled: np.ndarray, first: int) -> int:
+def _find_end(grid: Grid, first: int) -> int:
     """The row after the last row of data."""
-    end = len(filled)
-    if filled[first - 1].sum() < 2:
+    end = len(grid.filled)
+    if grid.filled[first - 1].sum() < 2:
         return end
-    for index in range(len(filled) - 1, max(first, len(filled) - TOP), -1):
+    for index in range(len(grid.filled) - 1, max(first, len(grid.filled) - TOP), -1):
         opening = _opening(grid.cells[index])
-        column = grid.cells[first:, filled[index].argmax()]
+        column = grid.cells[first:, grid.filled[index].argmax()]
         if TOTAL.fullmatch(opening) and (column == opening).sum() == 1:
             end = index
-        elif filled[index].sum() > 1 and not re.match(r"(sources?|notes?):", opening, re.I):
+        elif grid.filled[index].sum() > 1 and not re.match(r"(sources?|notes?):", opening, re.I):
             break
         elif NOTE.match(opening) or (
             grid.lines[index] > grid.lines[index - 1] + 1 and not FIGURE.fullmatch(opening)
@@ -153,11 +152,13 @@ def _find_end(grid: Grid, filled: np.ndarray, first: int) -> int:
     return end
 
 
-def _check_widths(grid: Grid, filled: np.ndarray, top: int, rows: np.ndarray) -> list[str]:
+def _check_widths(grid: Grid, top: int, rows: np.ndarray) -> list[str]:
     """Stop at a row that spills past the names, and remark on one that falls short."""
-    named = int(np.flatnonzero(filled[top])[-1]) + 1
-    spills = filled[rows, grid.widths[top] :].any(axis=1)
-    spills |= (grid.widths[rows] > np.median(grid.widths[rows])) & filled[rows, named:].any(axis=1)
+    named = int(np.flatnonzero(grid.filled[top])[-1]) + 1
+    spills = grid.filled[rows, grid.widths[top] :].any(axis=1)
+    spills |= (grid.widths[rows] > np.median(grid.widths[rows])) & grid.filled[rows, named:].any(
+        axis=1
+    )
     if spills.any():
         row = rows[spills.argmax()]
         raise CourseError(

@@ -12,11 +12,11 @@ from nbgrader import api, dbutil
 from nbgrader.api import Gradebook
 from sqlalchemy import create_engine, inspect
 
+from course_utils.display import listing
 from course_utils.errors import CourseError
 from course_utils.files import replace_file
 from course_utils.teach import times
 from course_utils.teach.grading import settings
-from course_utils.teach.names import listing
 from course_utils.teach.roster import Student
 
 FORMAT = 1
@@ -108,7 +108,7 @@ class Classroom:
             )
         raise CourseError(
             f"There is no assignment called {assignment!r} in {self.root / 'source'}. "
-            f"It has: {listing(self.assignments('source')) or 'none'}."
+            f"It has: {listing(self.assignments('source'), 20) or 'none'}."
         )
 
     def submitted(self, student: str, assignment: str) -> Path:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
-from course_utils.display import count
+from course_utils.display import count, listing
 from course_utils.errors import CourseError
 from course_utils.teach import bundles, times
 from course_utils.teach.archives import Download
@@ -14,7 +14,6 @@ from course_utils.teach.bundles import TIMESTAMP, Bundle, File
 from course_utils.teach.classroom import Classroom
 from course_utils.teach.enrolment import find_again
 from course_utils.teach.lms import Directory, Sender
-from course_utils.teach.names import listing
 from course_utils.teach.roster import Student, read_roster
 
 NAMESAKES = "Two people share this name."
@@ -50,7 +49,7 @@ def collect(
         fits = [owner] if owner else _who(bundle.sender, directory, receipt)
         match = fits[0].id if len(fits) == 1 and (owner or bundle.sender not in namesakes) else None
         if fits and not match:
-            notes.append(f"{NAMESAKES} On the roster: {listing(list(map(str, fits)))}.")
+            notes.append(f"{NAMESAKES} On the roster: {listing(fits)}.")
         spelt = _exported_time(bundle.sender, receipt) or moodle_times.get(match or "", "")
         time = stated or times.read_exported(spelt, classroom.zone)
         if spelt and not time:
@@ -104,7 +103,7 @@ def _find_student(directory: Directory, text: str) -> Student:
     if len(found) == 1:
         return found[0]
     if found:
-        raise CourseError(f"{text!r} could be {listing(list(map(str, found)))}. Give the ID.")
+        raise CourseError(f"{text!r} could be any of {listing(found)}. Give the ID.")
     raise CourseError(
         f"Nobody on the roster is {text!r}. The IDs are in the export. To add a student, run "
         "`course teach init` again with a newer roster."
@@ -172,7 +171,7 @@ def _summarise(ledger: Ledger, students: dict[str, Student], senders: set[str | 
     absent = [str(s) for s in students.values() if s.id not in ledger.current and s.listed]
     report = [f"Work is in from {len(ledger.current)} of {count(len(students), 'student')}."]
     if absent:
-        report.append(f"Nothing from: {listing(absent)}.")
+        report.append(f"Nothing from: {listing(absent, 12)}.")
     for student in (each for each in students.values() if each.id in senders):
         used = ledger.in_use(student.id)
         assert used

@@ -6,13 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from course_utils import paths
-from course_utils.display import count
+from course_utils.display import count, listing
 from course_utils.errors import CourseError
 from course_utils.files import replace_file
 from course_utils.teach import times
 from course_utils.teach.classroom import Classroom
 from course_utils.teach.grading import settings
-from course_utils.teach.names import listing, safe_id, words
+from course_utils.teach.names import safe_id, words
 from course_utils.teach.roster import Student, read_roster
 
 CONFIG = """
@@ -137,9 +137,9 @@ def _enrol(classroom: Classroom, listed: list[Student]) -> list[str]:
     classroom.save_students(list(students.values()))
     report = [f"{count(len(listed), 'student')} on the roster."]
     if 0 < len(added) < len(students):
-        report.append(f"New: {listing(added)}.")
+        report.append(f"New: {listing(added, 12)}.")
     if unclaimed:
-        gone = listing([str(student) for student in unclaimed.values()])
+        gone = listing(unclaimed.values(), 12)
         report.append(f"Not on this roster, but kept with their marks: {gone}.")
     return report
 

@@ -40,8 +40,3 @@ def safe_file_name(name: str) -> str:
     name = re.sub(r'[\x00-\x1f\x7f-\x9f\ud800-\udfff<>:"/\\|?*]', "_", name).strip().rstrip(". ")
     name = unicodedata.normalize("NFC", name).encode()[-200:].decode(errors="ignore")
     return f"_{name}" if not name or RESERVED.fullmatch(name) else name
-
-
-def listing(names: list[str], most: int = 12) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more

@@ -12,12 +12,12 @@ import nbformat
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
+from course_utils.display import listing
 from course_utils.errors import CourseError
 from course_utils.teach import times
 from course_utils.teach.archives import write_zip
 from course_utils.teach.classroom import Classroom
 from course_utils.teach.grading import batch
-from course_utils.teach.names import listing
 from course_utils.teach.revision import revise_gradebook
 
 REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
@@ -60,7 +60,7 @@ def release(
             f"due {times.spell(entry.duedate, classroom.zone)}" if entry.duedate else "no due date"
         )
         headline = f"Released {assignment}: {entry.max_score:g} points, {when}."
-    return [headline, *report, f"Post {archive}, which holds {listing(sorted(files))}."]
+    return [headline, *report, f"Post {archive}, which holds {listing(sorted(files), 12)}."]
 
 
 def _read(path: Path) -> nbformat.NotebookNode:
@@ -151,4 +151,4 @@ def _remove_private(draft: Path) -> list[str]:
         if is_export or has_answers or PRIVATE_NAME.search(name):
             path.unlink()
             withheld.append(name)
-    return [f"Left out, in case they give answers away: {listing(withheld)}."] * bool(withheld)
+    return [f"Left out, in case they give answers away: {listing(withheld, 12)}."] * bool(withheld)

@@ -5,9 +5,9 @@ import json
 from nbformat import NotebookNode
 from nbgrader import api, utils
 
+from course_utils.display import listing
 from course_utils.errors import CourseError
 from course_utils.teach.classroom import Classroom
-from course_utils.teach.names import listing
 
 KINDS = {
     api.GradeCell: utils.is_grade,
@@ -42,7 +42,7 @@ def revise_gradebook(
         if marked and not force:
             session.rollback()
             raise CourseError(
-                f"You have marked or commented on {listing(sorted(marked))}, which this version no "
+                f"You have marked or commented on {listing(sorted(marked), 12)}, which this version no "
                 "longer has. Restore the cell's ID, or add --force to discard those marks."
             )
         session.commit()

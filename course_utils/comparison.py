@@ -148,9 +148,9 @@ def _cautions(models: Sequence[Fit]) -> list[str]:
 
 
 def same_rows(*models: Fit) -> bool:
-    """Whether in all the models the same row labels hold the same values, in any order."""
+    """Whether all the models have the same row labels, in any order, with the same outcomes."""
     for pair in combinations(models, 2):
-        shared = pair[0].data.columns.intersection(pair[1].data.columns)
+        shared = [name for name in pair[0].design.outcome.columns if name in pair[1].data]
         first, second = (pd.util.hash_pandas_object(_as_floats(m.data[shared])) for m in pair)
         if first.sum() != second.sum():
             return False

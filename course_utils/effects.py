@@ -8,7 +8,6 @@ from scipy import special
 
 from course_utils.display import Table, listing
 from course_utils.errors import CourseError
-from course_utils.expressions import number
 from course_utils.fitting import Fit, require_fit
 from course_utils.least_squares import triangle
 from course_utils.tables import coefficient_notes
@@ -63,12 +62,15 @@ def z_scores(value: Any) -> Any:
     return (value - value.mean()) / value.std(ddof=1)
 
 
-def standardize(variable: Variable, value: Any, model: Fit) -> Any:
+def standardize(variable: Variable, values: dict[Variable, Any]) -> Any:
     """A variable's z-scores. In a polynomial, x is standardised first and then raised."""
-    plain = {v.name for v in model.design.variables if v.transform == "identity"}
-    if variable.power and variable.power > 1 and (x := variable.columns[0]) in plain:
-        return z_scores(number(model.data[x].to_numpy())) ** variable.power
+    value = values[variable]
     match variable.tree:
+        case ast.Call(ast.Name("I"), [ast.BinOp(base, ast.Pow(), ast.Constant(int(power)))]):
+            spellings = (ast.unparse(base), f"I({ast.unparse(base)})")
+            for other in values:
+                if ast.unparse(other.tree) in spellings and not other.levels:
+                    return z_scores(values[other]) ** power
         case ast.Call(ast.Name("poly"), _, keywords):
             raw = any(k.arg == "raw" and ast.literal_eval(k.value) for k in keywords)
             return z_scores(value[:, :1]) ** np.arange(1, value.shape[1] + 1) if raw else value
@@ -88,7 +90,7 @@ def standardized_table(model: Fit) -> Table:
     """
     design = require_fit(model).design
     values = design.evaluate(model.data, design.variables)
-    scaled = {variable: standardize(variable, value, model) for variable, value in values.items()}
+    scaled = {variable: standardize(variable, values) for variable in values}
     y = z_scores(model.model.endog)
     solution = model.solve(design.assemble(scaled, len(y)), y)
     unscaled = [design.outcome.name] * (y is model.model.endog)

@@ -10,6 +10,7 @@ import numpy as np
 
 from course_utils.design import Part
 from course_utils.display import DIGITS, check_digits, format_number, listing
+from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
 from course_utils.lines import groups
 from course_utils.variables import Variable, find_variable
@@ -63,6 +64,9 @@ def equation(
     digits = check_digits(digits) or _enough_digits(model)
     names = [] if by is None else by if isinstance(by, list | tuple) else [by]
     categories = [variable for variable in design.variables if variable.levels]
+    for name in names:
+        if name in design.predictors and not any(name in v.columns for v in categories):
+            raise CourseError(f"{name} is not a category. To make it one, fit factor({name}).")
     split = list(dict.fromkeys(find_variable(name, categories, "category") for name in names))
     outcome = _variable(design.outcome)
     left = Piece(f"predicted {outcome.text} =", rf"\widehat{{{outcome.tex}}} =")

@@ -173,7 +173,10 @@ def _prediction(outcome: Variable, estimate: float) -> str:
 
 def _association(outcome: Variable, step: Part, estimate: float) -> str:
     variable = step.variable
-    change = estimate * math.log(1.01) if variable.transform == "log" else estimate
+    pattern, size = STEPS.get(variable.transform or ""), 1.0
+    if outcome.is_log and step.level is None and not pattern and abs(estimate) > 10:
+        size = 0.1 ** math.ceil(math.log10(abs(estimate)))  # a step of 1 gives an absurd ratio
+    change = estimate * (math.log(1.01) if variable.transform == "log" else size)
     name, amount, than = outcome.name, _higher(change), "than"
     if outcome.is_log:
         name, ratio = outcome.columns[0], _unlog(outcome, change)
@@ -187,8 +190,7 @@ def _association(outcome: Variable, step: Part, estimate: float) -> str:
             f"rows with {variable.short_name} = {step.level} have a predicted {name} that is "
             f"{amount} {than} rows with {variable.short_name} = {variable.levels[0]}"
         )
-    pattern = STEPS.get(variable.transform or "")
-    each = pattern.format(*variable.columns) if pattern else _each_unit(variable)
+    each = pattern.format(*variable.columns) if pattern else _each(variable, size)
     return f"{each} is associated with a predicted {name} that is {amount}"
 
 
@@ -203,7 +205,7 @@ def _interaction(model: Fit, coefficient: Coefficient, reading: Reading, estimat
         subject = f"the difference in predicted {outcome} from {first.variable.short_name} = "
         subject += f"{first.variable.levels[0]} to {first.level}"
     if last.level is None:
-        return f"{subject} is {_higher(estimate)} for {_each_unit(last.variable)}"
+        return f"{subject} is {_higher(estimate)} for {_each(last.variable)}"
     claim = (
         f"{subject} is {_higher(estimate)} where {last.variable.short_name} is {last.level} "
         f"than where it is {last.variable.levels[0]}"
@@ -238,8 +240,8 @@ def _curve(design: Design, reading: Reading, estimate: float) -> str:
     return ""
 
 
-def _each_unit(variable: Variable) -> str:
-    return f"each increase of 1 in {variable.name}"
+def _each(variable: Variable, size: float = 1) -> str:
+    return f"each increase of {format_number(size, 1)} in {variable.name}"
 
 
 def _higher(change: float, unit: str = "") -> str:

@@ -25,7 +25,7 @@ def group_lines(
     """The intercept and slope for each group in the data, with confidence intervals.
 
     The slope is on `x`, by default the first numerical predictor. Other numerical predictors
-    are held at their means, or at the values in `at`.
+    are held at their means, or at the values in `at`. A column of only 0 and 1 marks groups.
 
     >>> from course_utils import lm, load
     >>> group_lines(lm("score ~ age * gender", load("evals")))[["gender", "intercept", "slope"]]
@@ -38,19 +38,24 @@ def group_lines(
     [0.05, 0.42]
     """
     design = require_fit(model).design
-    along = _straight_predictor(design.variables, x)
-    numbers = [v for v in design.variables if not v.levels and v != along]
-    held = list(dict.fromkeys(name for variable in numbers for name in variable.columns))
+    numbers = [variable for variable in design.variables if not variable.levels]
+    dummies = [v for v in numbers if v.power == 1 and model.data[v.name].isin((0, 1)).all()]
+    along = _straight_predictor(sorted(numbers, key=dummies.__contains__), x)
+    numbers.remove(along)
+    chosen = _chosen_values(at, _columns(numbers))
+    dummies = [v for v in dummies if v != along and v.name not in chosen]
+    held = _columns([variable for variable in numbers if variable not in dummies])
     # A category cut from a held number, such as I(z > 3), follows that number.
-    categories = [v for v in design.variables if v.levels and not {*v.columns} <= {*held}]
+    categories = [
+        v for v in design.variables if (v.levels or v in dummies) and not {*v.columns} <= {*held}
+    ]
 
     grid = groups(model, categories)
-    chosen = _chosen_values(at, held)
     typical = {name: _typical(model.data[name]) for name in held if name not in chosen}
     for name, options in (chosen | {name: [value] for name, value in typical.items()}).items():
         grid = grid.merge(pd.DataFrame({name: options}), how="cross")
     values = design.evaluate(grid, {*design.variables} - {along, *categories})
-    values |= {variable: grid[variable].array for variable in categories}
+    values |= {variable: grid[variable].values for variable in categories}
     at_0, at_1 = (design.assemble(values | {along: np.array(k)}, len(grid)) for k in (0, 1))
 
     results: dict[str, pd.Series] = {}
@@ -77,8 +82,11 @@ def groups(model: Fit, categories: Sequence[Variable]) -> pd.DataFrame:
     return rows.drop_duplicates().sort_values(list(categories), ignore_index=True)
 
 
-def _straight_predictor(variables: Sequence[Variable], x: str | None) -> Variable:
-    numbers = [variable for variable in variables if not variable.levels]
+def _columns(variables: Sequence[Variable]) -> list[str]:
+    return list(dict.fromkeys(name for variable in variables for name in variable.columns))
+
+
+def _straight_predictor(numbers: Sequence[Variable], x: str | None) -> Variable:
     if not numbers:
         raise CourseError(
             "A line needs a numerical predictor, and this model has none. For each group's "

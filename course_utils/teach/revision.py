@@ -42,7 +42,7 @@ def revise_gradebook(
         if marked and not force:
             session.rollback()
             raise CourseError(
-                f"You have marked or commented on {listing(sorted(marked), 12)}, which this version no "
+                f"You have marked or commented on {listing(sorted(marked))}, which this version no "
                 "longer has. Restore the cell's ID, or add --force to discard those marks."
             )
         session.commit()

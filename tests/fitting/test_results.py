@@ -179,6 +179,13 @@ def test_standardising_leaves_dummies_alone_and_keeps_the_model(data):
     assert "dummy and g are not rescaled" in repr(table)
 
 
+@pytest.mark.parametrize("x", ["log(x)", "I(x - 3)"])
+def test_standardising_a_polynomial_does_not_depend_on_its_spelling(data, x):
+    inner = x.removeprefix("I")
+    curves = f"y ~ {x} + I({inner}^2)", f"y ~ poly({inner}, 2, raw = TRUE)"
+    close(*(cu.standardized_table(cu.lm(curve, data)).estimate for curve in curves), atol=1e-12)
+
+
 def test_a_first_table_loads_no_plotting_or_widgets():
     code = (
         "import sys, course_utils as cu;"

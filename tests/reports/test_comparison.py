@@ -44,6 +44,7 @@ def test_an_interaction_has_one_row_however_it_is_written(data):
     [
         (lambda rows: rows.iloc[::-1], False),
         (lambda rows: rows.astype({"g": "category"}), False),
+        (lambda rows: rows.assign(x=rows.x.round().astype("category")), False),
         (lambda rows: rows.iloc[1:], True),
         (lambda rows: rows.assign(z=rows.z.mask(rows.index == 5)), True),
         (lambda rows: rows.assign(y=rows.y + 1), True),

@@ -108,6 +108,14 @@ def test_a_large_ratio_is_a_multiple(data):
     assert f"{ratio} times as high as rows with h = p" in sentence(model, "h: q")
 
 
+def test_a_predictor_on_a_tiny_scale_takes_a_smaller_step(data):
+    model = cu.lm("log(y) ~ x", data.assign(x=data.x / 10_000))
+    percent = amount(100 * np.expm1(difference(model, {"x": (0, 0.0001)})), "%")
+    assert sentence(model, "x") == (
+        f"Each increase of 0.0001 in x is associated with a predicted y that is {percent}."
+    )
+
+
 def test_a_quadratic(data):
     model = cu.lm("y ~ x + I(x^2)", data)
     slope_at_0, slope_at_1 = (difference(model, {"x": (x - 0.5, x + 0.5)}) for x in (0, 1))

@@ -42,6 +42,16 @@ def test_other_numbers_are_held_at_their_means(data):
     assert "x at its mean" in repr(lines)
 
 
+@pytest.mark.parametrize("formula", ["y ~ x * d", "y ~ d * x"])
+def test_a_column_of_zeros_and_ones_marks_groups(data, formula):
+    model = cu.lm(formula, data.assign(d=1 * (data.h == "q")))
+    lines = cu.group_lines(model)
+    assert lines.d.tolist() == [0, 1]
+    np.testing.assert_allclose(lines.slope, cu.group_lines(cu.lm("y ~ x * h", data)).slope)
+    assert cu.group_lines(model, at={"d": 0.5}).slope.item() == pytest.approx(lines.slope.mean())
+    assert len(cu.group_lines(model, x="d")) == 1
+
+
 def test_a_bend_has_a_line_on_each_side(data):
     lines = cu.group_lines(cu.lm("y ~ x * I(x > 3)", data))
     sides = [np.polyfit(rows.x, rows.y, 1)[0] for _, rows in data.groupby(data.x > 3)]

@@ -3,13 +3,10 @@
 import csv
 import io
 import re
-import statistics
 import unicodedata
 import zipfile
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +14,11 @@ from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from course_utils.errors import NO_SUCH_FILE, CourseError
+from course_utils.reading.separator import find_separator
 
 MAX_MEGABYTES = 250
 MAX_CELLS = 30_000_000
 ENCODINGS = ["utf-8", "windows-1252"]  # for a file with no byte-order mark
-SEPARATORS = ",;\t|"
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -36,6 +33,7 @@ class Grid:
     cells: np.ndarray
     filled: np.ndarray  # which cells hold anything
     lines: np.ndarray
+    after_gap: np.ndarray  # which rows follow an empty one
     widths: np.ndarray  # how many cells each row had before it was padded
     separator: str | None  # None for a workbook
 
@@ -68,7 +66,7 @@ def read_grid(
         raise CourseError(f"{path.name} is not a CSV, TSV or Excel file. Save it as one of those.")
     if hint := re.match(r'"?sep=(.)"?(?=[\r\n])', text):
         separator, text = separator or hint[1], text[hint.end() :]
-    separator = separator or _sniff(text)
+    separator = separator or find_separator(text)
     if len(separator) != 1:
         raise CourseError(f'The separator is one character, such as ";", not {separator!r}.')
     return _grid(path, *_text_cells(path, text, separator), separator)
@@ -89,40 +87,6 @@ def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _sniff(text: str) -> str:
-    """The separator, judged on whole lines from the start of the file."""
-    lines = [line for line in text[:20_000].splitlines()[:60] if line.strip()]
-    # A separator is on most lines, the names' among them. A decimal comma is never among names.
-    named = [line for line in lines if not re.fullmatch(r"[-\d,.;|\s]*", line)]
-    candidates = [
-        mark
-        for mark in SEPARATORS
-        if 2 * sum(mark in line for line in lines) >= len(lines) > 0
-        and (not named or any(mark in line for line in named))
-    ]
-    if "\t" in candidates:  # nobody types a tab into a cell
-        return "\t"
-    # Commas turn up in names and numbers. Another mark, as often on every line, is no accident.
-    steady = [m for m in candidates if m != "," and len({line.count(m) for line in lines}) == 1]
-    candidates = steady or candidates
-    if len(candidates) > 1:
-        # Only lines as wide as a typical row, by some mark: a title would sway the sniffer.
-        widths = {m: [len(next(csv.reader([ln], delimiter=m))) for ln in lines] for m in candidates}
-        usual = [np.equal(width, statistics.mode(width)) for width in widths.values()]
-        sample = "\n".join(compress(lines, np.any(usual, axis=0)))
-        sniffer = csv.Sniffer()
-        sniffer.preferred = [";", ","]  # when several fit, the one least likely in a value
-        with suppress(csv.Error):
-            return sniffer.sniff(sample, "".join(candidates)).delimiter
-    if candidates:
-        return candidates[-1]
-    words = {len(line.split()) for line in lines}
-    if len(words) == 1 and words != {1} and all(re.search(r"\s-?\d", line) for line in lines[1:]):
-        return " "
-    used = [mark for mark in SEPARATORS if any(mark in line for line in named)]
-    return max(used, key="".join(lines).count, default="\t")
-
-
 def _text_cells(path: Path, text: str, separator: str) -> tuple[list[str], list[int], list[int]]:
     cells: list[str] = []
     widths, lines = [], [1]
@@ -141,6 +105,13 @@ def _text_cells(path: Path, text: str, separator: str) -> tuple[list[str], list[
             f'Line {lines[-2]} of {path.name} opens a quotation mark (") that never closes, or '
             "holds a cell too long to be data. Correct that line."
         )
+    # R's write.table starts every row with a name, and gives that column no heading.
+    first = widths[0]
+    if separator.isspace() and first > 1 and {*widths[1:-1]} - {0} == {first + 1}:
+        names, lasts = cells[first : -1 : first + 1], cells[2 * first :: first + 1]
+        as_r_writes = text.startswith('"') or "".join(names).isdigit()
+        if as_r_writes and all(lasts) and len({*names}) == len(names):
+            cells, widths[0] = ["", *cells], first + 1
     return list(map(str.strip, cells[:-1])), widths[:-1], lines[:-2]
 
 
@@ -208,4 +179,6 @@ def _grid(
     used = filled.any(axis=1)
     if not used.any():
         raise CourseError(f"{path.name} is empty. Save or download it again.")
-    return Grid(grid[used], filled[used], np.array(lines)[used], counts[used], separator)
+    after_gap = ~np.roll(used, 1)
+    starts = np.array(lines)[used]
+    return Grid(grid[used], filled[used], starts, after_gap[used], counts[used], separator)

@@ -16,6 +16,8 @@ CODE = re.compile(r"\n(?:0\d+|\d{16,})\n")  # a leading zero, or more digits tha
 PLAIN = str.maketrans("", "", "0123456789-+.,eE\n")
 DECIMAL_POINT = re.compile(r"\.(?!\d{3}\n)|\n-?0?\.|\d{4}\.")  # can't be a mark of thousands
 DATE_NAME = re.compile(r"date|when|joined|born|birth|dob|created|time ?stamp|^day$|_(at|on)$", re.I)
+MONEY = re.compile("[$£€¥₹₩₽₺₪]")  # the one kind of unit that people leave off some values
+CHOICES = re.compile(r"([1-9]\d?)(?:,([1-9]\d?))?")
 SAMPLE = 200
 
 
@@ -62,8 +64,15 @@ def convert(
     ]
     numbers = {c.name: {} if c.name in text else _numbers(c) for c in columns}
     # A column that reads only one way shows which decimal mark the file uses.
-    marks = {next(iter(ways)) for ways in numbers.values() if len(ways) == 1}
+    commas = [c for c in columns if [*numbers[c.name]] == [","]]
+    doubtful = {c.name for c in commas if decimal == "." or (separator == "," and _are_choices(c))}
+    marks = {min(ways) for name, ways in numbers.items() if len(ways) == 1 and name not in doubtful}
     decimal = decimal or (marks.pop() if len(marks) == 1 else None)
+    for column in commas:
+        if column.name in doubtful and decimal != ",":
+            numbers[column.name] = {}
+            example = next(value for value in column.values if "," in value)
+            _stays_text(column, example, 'which may be a list. If it is a number, add decimal=","')
     data = {}
     for column in columns:
         if column.name in text:
@@ -79,6 +88,12 @@ def convert(
         else:
             data[column.name] = _words(column, _missing_words(column))
     return pd.DataFrame(data), [note for column in columns for note in column.notes]
+
+
+def _are_choices(column: Column) -> bool:
+    """Whether every value could be a survey's ticked boxes, in order: 1,3 but never 3,1."""
+    found = map(CHOICES.fullmatch, column.values)
+    return all(match and int(match[1]) < int(match[2] or 100) for match in found)
 
 
 def _numbers(column: Column) -> dict[str, pd.Series]:
@@ -100,7 +115,7 @@ def _numbers(column: Column) -> dict[str, pd.Series]:
         if 2 * len(amounts) >= len(read):
             odd = column.values[read.index(None)]
             _stays_text(column, odd, f"which is not a number. Correct it, or add missing=[{odd!r}]")
-    elif len(set(units) - {""}) > 1 or {"%", ""} == set(units):
+    elif len(units) > 1 and not (len(units) == 2 and "" in units and MONEY.search("".join(units))):
         odd = column.values[[amount.unit for amount in amounts].index(units[-1])]
         _stays_text(column, odd, f"but also {column.values[0]!r}. Use one unit throughout")
     elif not marks:
@@ -208,6 +223,12 @@ def _day_comes_first(column: Column, matches: list[re.Match[str]]) -> bool:
     days = next((m[0] for m in matches if int(m["a"]) > 12 or m["mark"] == "."), None)
     months = next((m[0] for m in matches if int(m["b"]) > 12), None)
     doubtful = next((m[0] for m in matches if int(m["a"]) != int(m["b"])), None)
+    firsts, lasts = ({m[part] for m in matches} for part in ("a", "year"))
+    if days and len(firsts) < len(lasts) and all(int(last) <= 31 for last in lasts):
+        raise CourseError(
+            f"{column.where(days)}. If the day comes first, add day_first=True. If the year "
+            "does, write it in full, like 2024-01-31."
+        )
     if days and months and days != months:
         raise CourseError(
             f"{column.where(days)}, day first, but also {months!r}, month first. Write every date "

@@ -8,13 +8,18 @@ import numpy as np
 
 from course_utils.errors import CourseError
 from course_utils.reading.cells import Grid
-from course_utils.reading.spellings import is_missing
+from course_utils.reading.spellings import is_missing, read_amount
 
 TOP = 40  # the names are among this many rows
 FIGURE = re.compile(r"\W{0,3}\d[\d\W]*([eE][-+]?\d+)?")
 YEAR_OR_COUNT = re.compile(r"(19|20)\d\d(-\d\d-\d\d)?|\d{1,2}")
 UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]{1,5}[23]?")
-TOTAL = re.compile(r"((grand |sub)?totals?|sum|average|mean|summe|gesamt)( \(.*\))?:?", re.I)
+TOTAL = re.compile(
+    r"((grand |sub)?totals?|sum|average|mean|median|st(d|andard)?\.? ?dev\w*\.?|summe|gesamt)"
+    r"( \(.*\))?:?",
+    re.I,
+)
+UNDER_TOTAL = re.compile(r"(s[de]|n|count|var|variance|range|(min|max)(imum)?):?", re.I)
 NOTE = re.compile(r"[#*©`†]|(sources?|notes?)\b|\S+(\s+\S+){4}", re.I)
 
 
@@ -46,14 +51,14 @@ def find_table(grid: Grid, header: int | None) -> Layout:
     if not len(rows):
         raise CourseError(f"There are names on line {grid.lines[top]}, but no rows of data below.")
 
-    notes = _check_widths(grid, top, rows)
+    notes = _check_widths(grid, top, rows) + _swallowed_rows(grid, rows)
     left_out = np.setdiff1d(np.arange(len(filled)), np.append(rows, top), assume_unique=True)
     if len(left_out):
         shown = [f"line {grid.lines[i]} ({_opening(grid.cells[i])!r})" for i in left_out[:6]]
         more = f" and {len(left_out) - 6} more" if len(left_out) > 6 else ""
         notes.append(f"Left out, as not being rows of data: {', '.join(shown)}{more}.")
     columns = np.flatnonzero(filled[top] | filled[rows].any(axis=0))
-    names = _name_columns(list(grid.cells[top, columns]), notes)
+    names = _name_columns(list(_headings(grid, top, first)[columns]), notes)
     return Layout(names, grid.cells[np.ix_(rows, columns)], grid.lines[rows], notes)
 
 
@@ -67,7 +72,8 @@ def _numeric_columns(cells: np.ndarray) -> list[int]:
     return [
         index
         for index, column in enumerate(sample.T)
-        if 2 * sum(bool(FIGURE.fullmatch(cell)) for cell in column) > sum(map(bool, column))
+        if 2 * sum(bool(FIGURE.fullmatch(cell)) for cell in column)
+        > sum(not is_missing(cell) for cell in column)
     ]
 
 
@@ -79,6 +85,8 @@ def _holds_words(row: np.ndarray, numeric: list[int]) -> bool:
 
 def _find_names(grid: Grid, numeric: list[int]) -> int:
     counts = grid.filled[:TOP].sum(axis=1)
+    if grid.separator == " ":  # a title's words would pass for names
+        counts[counts > counts[len(counts) // 2 :].max()] = 0
     usual = np.sort(counts)[len(counts) * 3 // 4]
     wide = [
         index
@@ -90,7 +98,7 @@ def _find_names(grid: Grid, numeric: list[int]) -> int:
     for index in wide[1:]:
         row = grid.cells[index]
         if _holds_words(row, numeric) and not (row == grid.cells[top]).all():
-            after_gap = grid.lines[index] > grid.lines[index - 1] + 1 and counts[index] >= usual
+            after_gap = grid.after_gap[index] and counts[index] >= usual
             distinct = len(set(row) - {""}) > len(set(grid.cells[top]) - {""})
             above = grid.cells[top + 1 : index, numeric]
             if after_gap and len(above) > 1 and all(map(FIGURE.fullmatch, above.flat)):
@@ -107,9 +115,10 @@ def _find_names(grid: Grid, numeric: list[int]) -> int:
             f"them with Text to Columns. If there is only one column, add header={grid.lines[top]}."
         )
     figures = [cell for cell in grid.cells[top, numeric] if FIGURE.fullmatch(cell)]
-    in_order = len(figures) > 1 and figures == sorted(set(figures), key=lambda f: (len(f), f))
-    years = in_order and all(YEAR_OR_COUNT.fullmatch(cell) for cell in figures)
-    if figures and len(figures) == len(numeric) and not (years and len(figures) < counts[top]):
+    every = [cell for cell in grid.cells[top] if FIGURE.fullmatch(cell)]
+    in_order = len(every) > 1 and every == sorted(set(every), key=lambda f: (len(f), f))
+    years = in_order and all(YEAR_OR_COUNT.fullmatch(cell) for cell in every)
+    if figures and len(figures) == len(numeric) and not (years and len(every) < counts[top]):
         line = grid.lines[top]
         raise CourseError(
             f"Line {line} should name the columns, but it holds {figures[0]!r}, which looks like "
@@ -127,6 +136,8 @@ def _rows_about_columns(grid: Grid, top: int, numeric: list[int]) -> int:
     row = grid.cells[top + 1]
     if not _holds_words(row, numeric):
         return not "".join(row).strip("-–|: ")  # no units, or a ruled line
+    if row.all() and len({cell for cell in row[numeric] if not is_missing(cell)}) > 1:
+        return 1  # a label for each column
     others = [cell for cell in np.delete(row, numeric) if not is_missing(cell)]
     return all(UNIT.fullmatch(cell) for cell in row[numeric] if cell) and all(
         cell[0] in "([" for cell in others
@@ -141,15 +152,51 @@ def _find_end(grid: Grid, first: int) -> int:
     for index in range(len(grid.filled) - 1, max(first, len(grid.filled) - TOP), -1):
         opening = _opening(grid.cells[index])
         column = grid.cells[first:, grid.filled[index].argmax()]
-        if TOTAL.fullmatch(opening) and (column == opening).sum() == 1:
+        is_total = TOTAL.fullmatch(opening) and (column == opening).sum() == 1
+        if is_total or _is_bare_total(grid.cells[first : index + 1]):
             end = index
+        elif UNDER_TOTAL.fullmatch(opening):  # Max may be a person, unless a Mean stands above
+            continue
         elif grid.filled[index].sum() > 1 and not re.match(r"(sources?|notes?):", opening, re.I):
             break
-        elif NOTE.match(opening) or (
-            grid.lines[index] > grid.lines[index - 1] + 1 and not FIGURE.fullmatch(opening)
-        ):
+        elif NOTE.match(opening) or (grid.after_gap[index] and not FIGURE.fullmatch(opening)):
             end = index
     return end
+
+
+def _is_bare_total(rows: np.ndarray) -> bool:
+    """Whether the last row has no label, and holds only the sums of the rows above."""
+
+    def is_sum(column: np.ndarray) -> bool:
+        amounts = [read_amount("0" if is_missing(cell) else cell) for cell in column]
+        ways = ([a.values.get(mark, np.nan) if a else np.nan for a in amounts] for mark in ".,")
+        return any(total and np.isclose(sum(parts), total, rtol=1e-3) for *parts, total in ways)
+
+    unlabelled = len(rows) > 2 and not rows[-1, 0] and all(rows[:-1, 0])
+    return unlabelled and all(is_sum(column) for column in rows.T if column[-1])
+
+
+def _swallowed_rows(grid: Grid, rows: np.ndarray) -> list[str]:
+    """Remark on a cell that holds whole lines of the table, between two stray quotation marks."""
+    marks = grid.cells.shape[1] - 1
+    tall = rows[np.diff(grid.lines, append=np.inf)[rows] > 1] if grid.separator and marks else ()
+    for row in tall:
+        for cell in grid.cells[row]:
+            if "\n" in cell and cell.count(grid.separator) == marks * cell.count("\n"):
+                return [
+                    f'A quotation mark (") on line {grid.lines[row]} joins the lines below it '
+                    "into one value. If they are rows of their own, take it out."
+                ]
+    return []
+
+
+def _headings(grid: Grid, top: int, first: int) -> np.ndarray:
+    """The names. One that spans several columns is joined to each of the names under it."""
+    upper, lower = grid.cells[top], grid.cells[first - 1]
+    if first != top + 2 or not (grid.filled[top + 1] > grid.filled[top])[1:].any():
+        return upper
+    owners = np.maximum.accumulate(grid.filled[top] * np.arange(len(upper)))
+    return np.where(grid.filled[top + 1] & (lower != upper), upper[owners] + " " + lower, upper)
 
 
 def _check_widths(grid: Grid, top: int, rows: np.ndarray) -> list[str]:

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-SPREADSHEET_ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
+SPREADSHEET_ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV"}
 # Among words, these may be missing values or may be levels. "None" and "-" are always levels.
 DOUBTFUL = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>"}
 _MISSING = {word.casefold() for word in SPREADSHEET_ERRORS | DOUBTFUL}
-_MISSING |= {"", "none", "missing", "n.a.", "nat", "-", "--", "–", "—", ".", "..", "...", "?"}
+_MISSING |= {"", "none", "missing", "n.a.", "nat", "-", "--", "–", "—", ".", "..", "...", "?", ":"}
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"(?P<time>(?:,? |T)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:Z| ?[-+]\d\d:?\d\d)?)?"
@@ -60,6 +60,8 @@ def read_amount(cell: str) -> Amount | None:
         cell = unicodedata.normalize("NFKC", cell).translate(str.maketrans("−–’", "--'"))
     if cell.lstrip("+-").casefold() in ("inf", "infinity"):
         return Amount("", dict.fromkeys(".,", float(cell[:1].strip("iI") + "inf")))
+    if cell.replace(" ", "") in ("$-", "£-", "€-", "-€"):  # zero, in the accounting format
+        cell = cell.strip("- ") + "0"
     match = _AMOUNT.fullmatch(cell)
     if not match or cell.count("(") != cell.count(")"):
         return None

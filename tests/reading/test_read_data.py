@@ -142,6 +142,7 @@ def test_a_name_without_its_ending_is_completed(tmp_path):
         ["1.5", "about 2", "3"],
         ["$1", "€2"],
         ["0.5", "20%"],
+        ["1.5", "30 min"],
         ["1.5", "2,5"],
         ["2024-01-02", "soon"],
         ["2024-01-02", "2024-13-01"],
@@ -227,6 +228,7 @@ def test_a_short_line_is_reported(read):
     [
         ("", "is empty"),
         ("a,b\n", "no rows"),
+        ("name age\nAnn Lee 21\nBo Ray 22\n", "Line 2 has 3 values"),
         ("5.1,3.5,red\n4.9,3.0,blue\n", "header=1"),
         ("name,n\nAl,1\nLee, Ann,2\nBo,3\n", "Line 3 has 3 values"),
         ('name,n\nAl,1\n"Ann,2\nBo,3\n', "Line 3 .* never closes"),
@@ -301,3 +303,85 @@ def test_any_numbers_come_back_exactly(tmp_path_factory, numbers, marks):
 )
 def test_another_separator_inside_every_row(read, text, first_row):
     assert read(text).iloc[0].tolist() == first_row
+
+
+@pytest.mark.filterwarnings("ignore:Left out.*'My'", "ignore:Line 3 has only 2")
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ('"x" "y"\n"1" 2.5 3\n"2" 3.5 4\n', ["column_1", "x", "y"]),
+        ('"x"\t"y"\n"1"\t2.5\t3\n"2"\t3.5\t4\n', ["column_1", "x", "y"]),
+        ('"g" "y"\n"a b" 3\n"c d" 4\n', ["g", "y"]),
+        ("x z y\n1 2 3\n4 5\n6 7 4\n", ["x", "z", "y"]),
+        ("My data set from class\nx y\n1 3\n2 4\n", ["x", "y"]),
+        ("x\ty\n1\t3\t\n2\t4\t\n", ["x", "y"]),
+    ],
+)
+def test_tables_as_r_and_people_space_them(read, text, names):
+    data = read(text)
+    assert list(data) == names
+    assert data.y.dropna().tolist() == [3, 4]
+
+
+def test_one_column_of_phrases_is_not_split(read):
+    assert read("place\nFlat 1\nFlat 2\n").place.tolist() == ["Flat 1", "Flat 2"]
+
+
+def test_ticked_boxes_are_not_decimals(read):
+    survey = 'id,income,q\n1,"52,000","1,2"\n2,950,3\n'
+    with pytest.warns(CourseWarning, match="Line 2 has '1,2'.*may be a list"):
+        assert read(survey).iloc[0].tolist() == [1, 52_000, "1,2"]
+    assert read(survey, decimal=",").q.tolist() == [1.2, 3]
+    assert read('id,q\n1,"1,2"\n2,"3,1"\n').q.tolist() == [1.2, 3.1]
+    with pytest.warns(CourseWarning, match="may be a list"):
+        assert read("id;q\n1;3,1\n", decimal=".").q.tolist() == ["3,1"]
+
+
+@pytest.mark.parametrize(
+    "ending", ["Mean,3,4\nSD,2.6,1.7\nMax,6,5\n", ",9,12\n", "\n,9,\n", "Std. dev.,2.6,1.7\n"]
+)
+def test_summary_rows_are_left_out(read, ending):
+    with pytest.warns(CourseWarning, match="Left out"):
+        assert read(f"who,x,y\nA,1,2\nB,2,5\nMax,6,5\n{ending}").x.tolist() == [1, 2, 6]
+
+
+@pytest.mark.parametrize("last", ["Max,4", "SD,4", ",4"])
+def test_a_last_row_that_sums_nothing_is_data(read, last):
+    assert read(f"who,x\nA,1\nB,2\n{last}\n").x.tolist() == [1, 2, 4]
+
+
+def test_rows_between_stray_quotation_marks_are_reported(read):
+    with pytest.warns(CourseWarning, match="on line 2 joins the lines"):
+        read('n,c,w\nA,"good,1\nB,ok,2\nC,5",3\nD,bad,4\n')
+
+
+@pytest.mark.filterwarnings("ignore:Left out.*line 2")
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ('id,q,r\nID,"How\nold?",Why?\n"{""ImportId"":1}",{},{}', ["id", "q", "r"]),
+        ("GEO,B01,B02\nGeography,Estimate!!Total,Estimate!!Male", ["GEO", "B01", "B02"]),
+        ("geo,2019,2020", ["geo", "2019", "2020"]),
+    ],
+)
+def test_headings(read, top, names):
+    data = read(f"{top}\nAT,4.5,6\nBE,:,5\n")
+    assert list(data) == names
+    assert data.iloc[:, 1:].sum().tolist() == [4.5, 11]
+
+
+@pytest.mark.parametrize("corner", ["", "id"])
+def test_a_name_that_spans_columns_is_joined_to_those_under_it(read, corner):
+    with pytest.warns(CourseWarning, match="line 2"):
+        data = read(f"id,Pre,,Post,\n{corner},a,b,a,b\n1,1,2,3,4\n2,5,6,7,8\n")
+    assert list(data) == ["id", "Pre a", "Pre b", "Post a", "Post b"]
+
+
+def test_a_year_that_may_come_first_is_not_taken_for_a_day(column):
+    with pytest.raises(CourseError, match="If the year does"):
+        column("24-01-31", "24-02-01")
+
+
+def test_a_dash_after_a_currency_sign_is_zero(column):
+    with pytest.warns(CourseWarning, match="read as numbers"):
+        assert column("$5.50", "$ -", "7").tolist() == [5.5, 0, 7]

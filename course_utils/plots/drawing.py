@@ -19,8 +19,8 @@ from course_utils.plots.columns import axis_label, rows_caution
 from course_utils.plots.facets import Facets
 from course_utils.plots.scene import Scene
 
-_DASHED: dict[str, Any] = {"color": INK, "linestyle": (0, (3.5, 2)), "linewidth": 1.5}
-_FIT: dict[str, Any] = {"color": INK, "linestyle": "-", "linewidth": 2.2, "zorder": 3, "gid": "fit"}
+_DASHED: dict[str, Any] = {"color": INK, "linestyle": (0, (3.5, 2)), "linewidth": 1.5, "zorder": 4}
+_SOLID: dict[str, Any] = {"color": INK, "lw": 2.2, "zorder": 3, "solid_capstyle": "butt"}
 _MOST_BANDS = 5  # in one panel; more would hide each other
 
 
@@ -56,26 +56,15 @@ class Drawing:
         self.notes: list[str] = []
         self._points(y)
         for (panel, group), line in self.lines.groupby(["col", "hue"]):
-            look = _FIT
-            if group >= 0:  # as in `overlay`, a line that all the groups share is coded -1
-                look = look | {key: self.looks[group][key] for key in ("color", "linestyle")}
-                look |= {"linewidth": 0.7} if self.alike else {}
-                line = line.assign(x=line["x"] + self.shift[group])
-            draw = self._means if scene.categories else self._line
-            draw(self.canvas.panels[panel], line, look)
+            self._fit(self.canvas.panels[panel], line, group)
 
     def overlay(self, other: Fit) -> None:
         """Add a second model, dashed."""
         scene, lines = self.scene, self.scene.lines(other, None, overall=True)
         for (panel, group), line in lines.groupby(["col", "hue"]):
-            x, y, look = line["x"].to_numpy(), line["y"].to_numpy(), _DASHED
-            if group >= 0:
-                x, look = x + self.shift[group], look | {"color": self.looks[group]["color"]}
-            if scene.categories:  # a level step across each category
-                step = [-0.5, 0.5] if group < 0 else [-self.slot / 2, self.slot / 2, np.nan]
-                x, y = np.add.outer(x, step).ravel(), y.repeat(len(step))
+            look = _DASHED | {"color": self.looks[group]["color"] if group >= 0 else INK}
             for ax in self.canvas.panels if panel < 0 else [self.canvas.panels[panel]]:
-                ax.plot(x, y, zorder=4, gid="against", **look)
+                ax.plot(*self._path(line, group, 1)[:2], gid="against", **look)
         if not self.entries:
             colour = INK if scene.hue.column and not self.alike else self.looks[0]["color"]
             self.entries.append((Line2D([], [], color=colour), scene.model.formula))
@@ -136,22 +125,28 @@ class Drawing:
             return 0
         return 0.2 * np.diff(np.log(distinct) if self.scene.log_x else distinct).min()
 
-    def _line(self, ax: Axes, line: pd.DataFrame, look: dict[str, Any]) -> None:
-        x, y, low, high = line[["x", "y", "low", "high"]].to_numpy().T
+    def _fit(self, ax: Axes, line: pd.DataFrame, group: int) -> None:
+        """Draw a group's line and band. Group -1 is all of them together."""
+        look = _SOLID
+        if group >= 0:
+            look = look | {key: self.looks[group][key] for key in ("color", "linestyle")}
+            look |= {"lw": 0.7} if self.alike else {}
+        if self.dodged and group >= 0:  # join neighbours: an interaction is a change of slope
+            means = line.set_index("x")["y"].reindex(range(line["x"].max() + 1))
+            ax.plot(means.index + self.shift[group], means, color=look["color"], lw=0.9, alpha=0.7)
+        x, y, low, high = self._path(line, group, 0.84)
         if self.interval:
             ax.fill_between(x, low, high, color=look["color"], alpha=0.17, lw=0, gid="band")
-        halo = withStroke(linewidth=1.7 * look["linewidth"], foreground="white", alpha=0.7)
+        halo = withStroke(linewidth=1.7 * look["lw"], foreground="white", alpha=0.7)
         dot = "D" if x[0] == x[-1] else ""  # a group with one value of x has a line of no length
-        ax.plot(x, y, marker=dot, path_effects=[halo], **look)
+        ax.plot(x, y, marker=dot, path_effects=[halo], gid="fit", **look)
 
-    def _means(self, ax: Axes, line: pd.DataFrame, look: dict[str, Any]) -> None:
-        x, y, low, high = line[["x", "y", "low", "high"]].to_numpy().T
-        pooled = self.scene.one_line_for_all_hues
-        width, colour = 0.8 if pooled else 0.84 * self.slot, look["color"]
-        if self.interval:
-            for box in ax.bar(x, high - low, width, low, color=colour, alpha=0.2, lw=0, gid="band"):
-                box.sticky_edges.y.clear()  # a bar would pin the axis to its foot
-        if self.dodged and not pooled:  # join neighbours: an interaction is a change of slope
-            gaps = np.flatnonzero(np.diff(x) > 1.5) + 1
-            ax.plot(*np.insert([x, y], gaps, np.nan, axis=1), color=colour, lw=0.9, alpha=0.7)
-        ax.hlines(y, x - width / 2, x + width / 2, **look)
+    def _path(self, line: pd.DataFrame, group: int, share: float) -> np.ndarray:
+        """A line's x, y, low and high. At a category it is level, across a share of its slot."""
+        path = line[["x", "y", "low", "high"]].to_numpy().T
+        if self.scene.categories:
+            shift, slot = (self.shift[group], self.slot) if group >= 0 else (0, 1)
+            gap = 0.5 if share * slot == 1 else np.nan  # steps that touch make a staircase
+            path = path.repeat(3, axis=1)
+            path[0] += shift + share * slot * np.tile([-0.5, 0.5, gap], len(line))
+        return path

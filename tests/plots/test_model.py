@@ -88,9 +88,10 @@ def test_curves_follow_the_models_predictions(formula):
 )
 def test_categories_get_their_means_and_seeded_jitter(formula, by):
     ax, again = (plot_model(lm(formula, DATA)).axes[0] for _ in range(2))
-    means = [segment[0, 1] for bars in tagged(ax, "fit") for segment in bars.get_segments()]
+    means = [mean for _, y in lines(ax) for mean in y[::3]]
     assert means == pytest.approx(DATA.groupby(by).y.mean().tolist() if by else [DATA.y.mean()])
-    assert [box.get_center()[1] for box in tagged(ax, "band")] == pytest.approx(means)
+    boxes = [path.get_extents() for band in tagged(ax, "band") for path in band.get_paths()]
+    assert [box.intervaly.mean() for box in boxes] == pytest.approx(means)
     assert len(set(points(ax)[:, 0])) == len(DATA)
     np.testing.assert_array_equal(points(ax), points(again))
 
@@ -135,9 +136,8 @@ def test_colours_that_the_model_ignores_share_one_neutral_line():
 
 def test_colours_that_the_model_ignores_share_each_categorys_mean():
     figure = plot_model(lm("y ~ factor(k)", DATA), hue="g")
-    (bars,) = tagged(figure.axes[0], "fit")
-    heights = [segment[0, 1] for segment in bars.get_segments()]
-    np.testing.assert_allclose(heights, DATA.groupby("k").y.mean())
+    ((_, y),) = lines(figure.axes[0])
+    np.testing.assert_allclose(y[::3], DATA.groupby("k").y.mean())
 
 
 def test_against_draws_the_overall_line_on_every_panel_and_all_is_in_view():

@@ -9,22 +9,18 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.offsetbox import AnnotationBbox, TextArea, VPacker
 
 from course_utils.display import listing
 from course_utils.errors import CourseError
 from course_utils.palette import BLUE, GREY, INK, VERMILION
-from course_utils.plots.canvas import (
-    AS_TYPED,
-    MUTED,
-    WIDTH,
-    Canvas,
-    CourseFigure,
-    course_style,
-)
+from course_utils.plots.canvas import AS_TYPED, MUTED, WIDTH, Canvas, CourseFigure, course_style
 
 MOST_VARIABLES = 15
 Arrow = tuple[str, str]
 
+_ARROW = {"arrowstyle": "-|>", "mutation_scale": 16, "lw": 1.4, "shrinkA": 3, "shrinkB": 3}
+_SMALL_PRINT = {"size": 9, "color": MUTED, "style": "italic"}
 _BOX = {"boxstyle": "round,pad=0.45,rounding_size=0.7", "fc": "white", "ec": INK, "lw": 1.1}
 _MARKS: dict[str, dict[str, Any]] = {
     "exposure": {"fc": "#DCEDF7", "ec": BLUE, "lw": 1.6},
@@ -76,49 +72,31 @@ def plot_dag(
     panel.update_datalim(places)
     panel.margins(0.14 if columns > 3 else 0.22, 0.45 / max(1, rows - 1))
     panel.autoscale_view()
-    drawn = dict(zip(names, panel.transData.transform(places) @ (1, 1j), strict=True))
-    boxes = {}
-    for name, place in zip(names, places, strict=True):
-        marks = [role for role in roles if name in roles[role]]
-        box = _BOX | {key: value for role in marks for key, value in _MARKS[role].items()}
-        text = textwrap.fill(name, 13, break_long_words=False)
-        look: dict[str, Any] = {"ha": "center", "va": "center", "size": 11.5, "bbox": box}
-        boxes[name] = panel.text(*place, text, **look, **AS_TYPED)
-        if marks:
-            joined = [end for edge in edges if name in edge for end in edge if end != name]
-            spokes = np.array([drawn[end] - drawn[name] for end in joined])
-            side = _clear_side(spokes, place[1] > places[:, 1].mean())
-            _tag(panel, boxes[name], ", ".join(marks), side)
+    boxes = {
+        name: _box(panel, name, tuple(place), [role for role in roles if name in roles[role]])
+        for name, place in zip(names, places, strict=True)
+    }
     for cause, effect in edges:
         hidden = cause in roles["unmeasured"] or effect in roles["unmeasured"]
-        arrow = {"arrowstyle": "-|>", "mutation_scale": 16, "lw": 1.4, "shrinkA": 3, "shrinkB": 3}
-        arrow |= {"patchA": boxes[cause].get_bbox_patch(), "patchB": boxes[effect].get_bbox_patch()}
-        arrow["color"] = GREY if hidden else INK
-        head, tail = boxes[effect].get_position(), boxes[cause].get_position()
-        panel.annotate("", head, tail, arrowprops=arrow, zorder=4).set_in_layout(False)
+        tail, head = boxes[cause], boxes[effect]
+        look = _ARROW | {"patchA": tail.patch, "patchB": head.patch}
+        look["color"] = GREY if hidden else INK
+        panel.annotate("", head.xy, tail.xy, arrowprops=look, zorder=4).set_in_layout(False)
 
     runs = listing([f"from {cause} to {effect}" for cause, effect in edges], len(edges))
     marked = "".join(f" {role.capitalize()}: {listing(who)}." for role, who in roles.items() if who)
     return canvas.finish(f"Causal diagram. Arrows run {runs}.{marked}")
 
 
-def _clear_side(spokes: np.ndarray, upper: bool) -> complex:
-    """The side of a box (1j is the top) that its arrows, as x + iy from the box, leave free."""
-    # Facing away from the diagram looks best. A tag is wide, so above or below it needs more room.
-    away = 1j if upper else -1j
-    needed = {away: 60, -away: 60, -1 + 0j: 25, 1 + 0j: 25}
-    return min(
-        needed, key=lambda side: max(0, needed[side] - abs(np.angle(spokes / side, deg=True)).min())
-    )
-
-
-def _tag(panel: Axes, box: Any, text: str, side: complex) -> None:
-    """Name a variable's role beside its box, underneath any arrow that has to pass."""
-    x, y = int(side.real), int(side.imag)
-    look: dict[str, Any] = {"size": 9, "color": MUTED, "style": "italic", "zorder": 3}
-    look |= {"ha": ("right", "center", "left")[x + 1], "va": ("top", "center", "bottom")[y + 1]}
-    look |= {"xycoords": box, "textcoords": "offset points"}
-    panel.annotate(text, ((x + 1) / 2, (y + 1) / 2), (9 * x, 9 * y), **look)
+def _box(panel: Axes, name: str, place: tuple[float, float], roles: list[str]) -> AnnotationBbox:
+    """Draw a variable, with its roles in small print under its name, where no arrow can pass."""
+    text = textwrap.fill(name, 13, break_long_words=False)
+    lines: list[Any] = [TextArea(text, textprops={"size": 11.5, "ma": "center", **AS_TYPED})]
+    lines += [TextArea(role, textprops=_SMALL_PRINT) for role in roles]
+    frame = _BOX | {key: value for role in roles for key, value in _MARKS[role].items()}
+    box = AnnotationBbox(VPacker(children=lines, align="center", sep=2), place, bboxprops=frame)
+    panel.add_artist(box)
+    return box
 
 
 def _read_arrows(arrows: Iterable[str]) -> tuple[list[Arrow], Arrow]:
@@ -139,11 +117,9 @@ def _read_arrows(arrows: Iterable[str]) -> tuple[list[Arrow], Arrow]:
                 edges.append((left, right) if sign[-1] in ">→" else (right, left))
     if not edges:
         raise CourseError(example)
-    order: TopologicalSorter[str] = TopologicalSorter()
-    for cause, effect in edges:
-        order.add(effect, cause)
+    causes = {name: [cause for cause, effect in edges if effect == name] for _, name in edges}
     try:
-        order.prepare()
+        TopologicalSorter(causes).prepare()
     except CycleError as error:
         loop = " -> ".join(error.args[1])
         raise CourseError(f"A causal diagram can't hold a loop, and this has {loop}.") from None

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from matplotlib.text import Annotation
+from matplotlib.text import Text
 
 from course_utils import plot_dag
 from course_utils.errors import CourseError
@@ -15,11 +15,16 @@ LOOKS = [
 
 
 def boxes(figure):
-    return {t.get_text(): t for t in figure.axes[0].texts if not isinstance(t, Annotation)}
+    return {words(box)[0].get_text(): box for box in figure.axes[0].artists}
+
+
+def words(box):
+    """A variable's name, then its roles."""
+    return box.findobj(Text)
 
 
 def arrows(figure):
-    at = {tuple(box.get_position()): name for name, box in boxes(figure).items()}
+    at = {box.xy: name for name, box in boxes(figure).items()}
     drawn = [t for t in figure.axes[0].texts if getattr(t, "arrow_patch", None)]
     return {(at[tuple(arrow.xyann)], at[tuple(arrow.xy)]) for arrow in drawn}
 
@@ -33,7 +38,7 @@ def test_arrows_point_from_cause_to_effect(typed):
 
 def test_a_confounder_sits_above_and_a_collider_below():
     figure = plot_dag("x -> y", "x <- z -> y", "x -> c <- y")
-    x, y, z, c = (boxes(figure)[name].get_position() for name in "xyzc")
+    x, y, z, c = (boxes(figure)[name].xy for name in "xyzc")
     assert x[0] < y[0]
     assert c[1] < x[1] == y[1] < z[1]
 
@@ -41,7 +46,7 @@ def test_a_confounder_sits_above_and_a_collider_below():
 def test_no_box_touches_another_box_or_a_passing_arrow():
     figure = plot_dag(*LOOKS, exposure="looks", outcome="score")
     figure.draw_without_rendering()
-    frames = {name: box.get_bbox_patch().get_window_extent() for name, box in boxes(figure).items()}
+    frames = {name: box.patch.get_window_extent() for name, box in boxes(figure).items()}
     assert len(arrows(figure)) == 10
     assert not any(a.overlaps(b) for a, b in combinations(frames.values(), 2))
     for ends in arrows(figure):
@@ -58,21 +63,21 @@ def test_no_arrow_runs_through_a_role_s_tag(positions):
     figure = plot_dag(*typed, exposure="x", outcome="y", positions=positions)
     figure.draw_without_rendering()
     panel = figure.axes[0]
-    tags = [t.get_window_extent() for t in panel.texts if t.get_text() in ("exposure", "outcome")]
-    assert len(tags) == 2
-    for ends in arrows(figure):
-        path = np.linspace(*(boxes(figure)[end].get_position() for end in ends), 200)
-        assert not any(tag.count_contains(panel.transData.transform(path)) for tag in tags)
+    tags = [words(boxes(figure)[name])[1].get_window_extent() for name in "xy"]
+    assert len(panel.texts) == 9
+    for arrow in panel.texts:
+        shaft = arrow.arrow_patch.get_path().vertices[[0, 2]]  # in pixels
+        assert not any(tag.count_contains(np.linspace(*shaft, 200)) for tag in tags)
 
 
 def test_roles_are_written_out_and_positions_are_kept():
     places = {"x": (0, 0), "y": (10, 0), "$u$": (3, 7), "z": (6, -2)}
     roles = {"exposure": "x", "outcome": "y", "adjusted": ["z"], "unmeasured": "$u$"}
     figure = plot_dag("x <- $u$ -> y <- z", positions=places, **roles)
-    assert {name: box.get_position() for name, box in boxes(figure).items()} == places
-    tags = {t.get_text(): t.xycoords.get_text() for t in figure.axes[0].texts[:8][1::2]}
+    assert {name: box.xy for name, box in boxes(figure).items()} == places
+    tags = {words(box)[1].get_text(): name for name, box in boxes(figure).items()}
     assert tags == {"exposure": "x", "outcome": "y", "adjusted for": "z", "unmeasured": "$u$"}
-    assert not boxes(figure)["$u$"].get_parse_math()
+    assert not words(boxes(figure)["$u$"])[0].get_parse_math()
     assert "Adjusted for: z." in figure.alt_text
 
 

@@ -192,7 +192,8 @@ class Canvas:
 def _make_headroom(ax: Axes, share: float) -> None:
     """Raise the top of a panel, so that this share of its height is empty."""
     scale = ax.yaxis.get_transform()
-    low, high = scale.transform([ax.get_ylim()[0], ax.dataLim.y1])
+    highest = ax.dataLim.y0 if ax.yaxis_inverted() else ax.dataLim.y1
+    low, high = scale.transform([ax.get_ylim()[0], highest])
     top = scale.inverted().transform([low + (high - low) / (1 - share)])[0]
     ax.update_datalim([(0, top)], updatex=False)  # not set_ylim: a neighbour may share the axis
     ax.autoscale_view()

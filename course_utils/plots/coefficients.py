@@ -54,14 +54,15 @@ def plot_coefficients(
         else get_regression_table(fit, conf_level=conf_level)
         for fit in fits
     ]
-    table = _chosen(
-        pd.concat([pd.DataFrame(t).assign(model=i) for i, t in enumerate(tables)]), terms, fits
-    )
+    table = pd.concat([pd.DataFrame(t).assign(model=i) for i, t in enumerate(tables)])
+    table["owner"] = [(c.term or c).label for fit in fits for c in fit.design.coefficients]
+    table = _chosen(table, terms)
     empty = table.loc[table["estimate"].isna(), "term"].unique().tolist()
     table["name"] = [str(names[model]) for model in table["model"]]
     by_model = len(fits) > 1 and table["term"].nunique() == 1  # then each model has a row
     table["row"] = table["model" if by_model else "term"]
-    groups = [table] if ax is not None or by_model else _by_scale(table)
+    scales = [table] if by_model else _by_scale(table)
+    groups = scales if ax is None else [table]
 
     looks = marks.looks(1) * len(fits) if by_model else marks.looks(len(fits))
     pitch = 0.36 if by_model else 0.2 + 0.14 * len(fits)  # inches a row
@@ -77,9 +78,10 @@ def plot_coefficients(
             panel.plot(rows["estimate"], y, "o", color=colour, ms=7, mec="white", gid="estimate")
         labels = group.drop_duplicates("row")["name" if by_model else "term"]
         panel.set_yticks(range(len(labels)), [wrap(text, 2.6) for text in labels], **AS_TYPED)
-        panel.set_ylim(len(labels) - 0.4, -0.6)
+        panel.update_datalim([(0, -0.6), (0, len(labels) - 0.4)])
+        panel.margins(y=0)
+        panel.yaxis.set_inverted(True)
         panel.axvline(0, color=GREY, linewidth=1, zorder=1)
-        panel.update_datalim([(0, 0)])
         panel.tick_params(axis="y", length=0)
         panel.spines["left"].set_visible(False)
         marks.number_axis(panel.xaxis, 0.75 * canvas.size_of(panel)[0])
@@ -94,6 +96,7 @@ def plot_coefficients(
     outcomes = {fit.design.outcome.name for fit in fits}
     canvas.caption(
         "Each panel has its own scale." if len(groups) > 1 else "",
+        "Small estimates look like zero on this shared scale." * (len(scales) > len(groups)),
         f"No estimate for {listing(empty)}." if empty else "",
         rows_caution(*fits),
         "The models have different outcomes." if len(outcomes) > 1 else "",
@@ -112,18 +115,15 @@ def _model_names(fits: Sequence[Fit]) -> list[str]:
     return [f"({number}) {fit.formula}" for number, fit in enumerate(fits, 1)]
 
 
-def _chosen(
-    table: pd.DataFrame, terms: str | Sequence[str] | None, fits: Sequence[Fit]
-) -> pd.DataFrame:
+def _chosen(table: pd.DataFrame, terms: str | Sequence[str] | None) -> pd.DataFrame:
     """The rows asked for. A category's name stands for all of its offsets."""
     known = table["term"].unique().tolist()
     if terms is None:
         wanted = [term for term in known if term != "intercept"] or known
     else:
-        owners = [(c.label, c.term.label) for f in fits for c in f.design.coefficients if c.term]
         wanted = []
         for term in [terms] if isinstance(terms, str) else list(terms) or [""]:
-            found = [term] if term in known else [row for row, owner in owners if owner == term]
+            found = [term] if term in known else [*table["term"][table["owner"] == term]]
             if not found:
                 raise CourseError(f"No coefficient {term!r}. Choose from {listing(known, 20)}.")
             wanted += found
@@ -136,14 +136,14 @@ def _chosen(
 
 
 def _by_scale(table: pd.DataFrame) -> list[pd.DataFrame]:
-    """Divide the terms into groups that can be read on one axis."""
+    """Divide the terms into groups that can be read on one axis. A category stays together."""
     ends = table[["lower_ci", "upper_ci"]].abs().max(axis=1)
-    reach = ends.groupby(table["term"]).max().sort_values(ascending=False)
+    reach = ends.groupby(table["owner"]).max().sort_values(ascending=False)
     scale, top = {}, np.inf
     for term, size in reach.items():
         top = size if size * _WIDEST_RATIO < top else top
         scale[term] = top
-    return [group for _, group in table.groupby(table["term"].map(scale), sort=False)]
+    return [group for _, group in table.groupby(table["owner"].map(scale), sort=False)]
 
 
 def _describe(table: pd.DataFrame, several: bool) -> str:

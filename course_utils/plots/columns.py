@@ -1,17 +1,20 @@
 """A fitted model's columns as a figure needs them: labelled, and divided into groups."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.polynomial import Polynomial
 
 from course_utils.catalogue import column_label
 from course_utils.columns import find_column, level_label, read_column
 from course_utils.comparison import same_rows
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit
+from course_utils.variables import Variable
 
 
 @dataclass
@@ -24,6 +27,11 @@ class Split:
     names: list[str]
     graded: bool = False  # the groups are amounts, in order
     note: str = ""
+    rule: str = ""  # how the formula makes the groups, if it does, as in age > 40
+
+    @property
+    def title(self) -> str | None:
+        return self.rule or self.column
 
 
 def column(model: Fit, name: Any) -> pd.Series:
@@ -49,6 +57,27 @@ def is_logged(model: Fit, name: str | None) -> bool:
     return any(variable.is_log and name in variable.columns for variable in model.design.variables)
 
 
+def made_category(model: Fit, name: str) -> Variable | None:
+    """The category that the formula makes of this column, if it uses the column for no more."""
+    users = [variable for variable in model.design.variables if name in variable.columns]
+    alone = len(users) == 1 and users[0].columns == (name,)
+    return users[0] if alone and users[0].levels and users[0].name != name else None
+
+
+def powers_of(model: Fit, x: str | None) -> dict[str, Polynomial]:
+    """Predictors that hold x's square or cube, ready-made, and so can't stay still as x moves."""
+    numbers = model.data[model.design.predictors].select_dtypes("number")
+    if x not in numbers or (sample := numbers.head(1000).drop_duplicates(x)).shape[0] < 6:
+        return {}
+    curves = {name: Polynomial.fit(sample[x], sample[name], 3) for name in numbers if name != x}
+    return {
+        name: curve
+        for name, curve in curves.items()
+        if np.abs(curve.coef[2:]).max() > (close := 1e-6 * abs(sample[name]).max())
+        and all(abs(curve(rows[x]) - rows[name]).max() < close for rows in (sample, numbers))
+    }
+
+
 def axis_label(model: Fit, name: str | None, *, log: bool = False) -> str:
     """A column's description and units, where the data carry them, or else its name."""
     label = column_label(model.source, name) if name and name in model.source else name or ""
@@ -60,12 +89,17 @@ def rows_caution(*models: Fit) -> str:
     return "" if same_rows(*models) else "The models use different rows."
 
 
-def split(model: Fit, name: Any, at: Mapping[str, Any]) -> Split:
+def split(model: Fit, name: Any, at: Mapping[str, Any], *, is_x: bool = False) -> Split:
     """Divide rows by a category's levels, or by the nearest of a few round values of a number."""
     if not name:
         return Split(None, np.zeros(len(model.data), dtype=int), [None], [""])
-    values = column(model, name)
-    if is_category(model, name):
+    values, made = column(model, name), made_category(model, name)
+    if made and name not in at and (made.transform == "factor" or not is_x):
+        codes = model.design.evaluate(model.data, [made])[made].codes.astype(int)
+        examples = values.iloc[np.unique(codes, return_index=True)[1]].tolist()
+        groups = Split(name, codes, examples, list(made.levels))
+        groups.rule = re.sub(r"^I\((.*)\)$", r"\1", made.short_name)
+    elif is_category(model, name):
         if name in at:
             raise CourseError(f"Every level of {name} is drawn, so leave it out of at=.")
         levels = (
@@ -105,4 +139,5 @@ def _round_values(numbers: np.ndarray) -> np.ndarray:
     step *= 5 if gap >= 5 * step else 1
     rounded = (typical / step).round() * step
     inside = (rounded >= distinct.min()) & (rounded <= distinct.max())
-    return np.where(inside, rounded, typical) + 0.0  # adding zero turns -0 into 0
+    shortened = [float(f"{value:.4g}") for value in typical]
+    return np.where(inside, rounded, shortened) + 0.0  # adding zero turns -0 into 0

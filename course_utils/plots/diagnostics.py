@@ -18,6 +18,8 @@ from course_utils.plots.canvas import AS_TYPED, Canvas, CourseFigure, course_sty
 from course_utils.plots.columns import axis_label, column
 
 _GUIDE: dict[str, Any] = {"color": INK, "linewidth": 1, "linestyle": (0, (4, 3)), "gid": "guide"}
+_FULL = 1 - 1e-9  # a leverage of 1, but for rounding
+_ALONE = "A row of leverage 1 sets a coefficient by itself, so the fit passes through it."
 
 
 @course_style()
@@ -60,12 +62,13 @@ def plot_diagnostics(
         if not which:
             panel.set_title(title, weight="bold")
         width, height = canvas.size_of(panel)
-        marks.number_axis(panel.xaxis, width)
+        marks.number_axis(panel.xaxis, 0.9 * width)
         marks.number_axis(panel.yaxis, height)
         findings.append(finding)
     influence = which in (None, "influence")
     canvas.caption(
         "Labelled rows move the fit most (Cook's distance)." if influence else "",
+        _ALONE if influence and model.solution.leverage.max() > _FULL else "",
         marks.sample_note(len(model.data)),
         model.rows_note,
     )
@@ -115,10 +118,11 @@ def _smooth(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """A running average of y, as a row of x and a row of y. Over a few columns, their means."""
     columns = pd.Series((x - x.min()) / (np.ptp(x) or 1) * 2000).round()
     counts = columns.value_counts()
-    if len(counts) <= 12 or counts.max() > 0.3 * len(x):  # lowess can't cope with so many ties
-        bins = columns if len(counts) <= 12 else columns // 250
+    few = len(counts) <= min(12, len(x) / 2)
+    if few or counts.max() > 0.3 * len(x):  # lowess can't cope with so many ties
+        bins = columns if few else columns // 250
         return pd.DataFrame({"x": x, "y": y}).groupby(bins).mean().to_numpy().T
-    rows = np.random.default_rng(0).permutation(len(x))[:50_000]
+    rows = np.random.default_rng(marks.SEED).permutation(len(x))[:50_000]
     return lowess(
         y[rows], x[rows], frac=max(0.5, min(1, 15 / len(x))), it=0, delta=np.ptp(x) / 100
     ).T
@@ -128,7 +132,7 @@ def _standardised(model: Fit) -> tuple[np.ndarray, np.ndarray]:
     """Each row's leverage, and its residual in standard deviations, as R's rstandard gives it."""
     leverage = model.solution.leverage
     spread = np.sqrt(model.scale * np.maximum(1 - leverage, 0))
-    usable = (leverage < 1 - 1e-9) & (spread > 0)  # the fit passes through a row of leverage 1
+    usable = (leverage < _FULL) & (spread > 0)
     return leverage, np.asarray(model.resid) / np.where(usable, spread, np.nan)
 
 
@@ -155,7 +159,8 @@ def _influence(ax: Axes, model: Fit) -> tuple[str, str, str]:
     cook = residuals**2 * leverage / np.maximum(1 - leverage, 1e-9) / model.estimable.sum()
     _points(ax, leverage, residuals)
     ax.axhline(0, **_GUIDE)
-    top = np.argsort(-cook.round(12), kind="stable")[:3]
+    alone = np.flatnonzero(leverage > _FULL)[:2]  # these have no Cook's distance
+    top = pd.unique(np.append(alone, np.argsort(-cook.round(12), kind="stable")[:3]))
     names = [str(label)[:24] for label in model.data.index[top]]
     ax.scatter(leverage[top], residuals[top], s=30, color=VERMILION, zorder=3, gid="influential")
     # The labels stand in a column to the right of the points, each on a leader.
@@ -171,4 +176,4 @@ def _influence(ax: Axes, model: Fit) -> tuple[str, str, str]:
         f"Residuals against leverage: rows {listing(names)} move the fit most, "
         f"and the largest Cook's distance is {format_number(cook.max(), 2)}."
     )
-    return "Leverage", "Standardised residual", finding
+    return "Leverage", "Standardised residual", finding + f" {_ALONE}" * bool(len(alone))

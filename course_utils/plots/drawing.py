@@ -15,9 +15,9 @@ from course_utils.fitting import Fit
 from course_utils.palette import INK
 from course_utils.plots import marks, wording
 from course_utils.plots.canvas import WIDTH, CourseFigure
-from course_utils.plots.columns import axis_label, rows_caution
+from course_utils.plots.columns import axis_label, powers_of, rows_caution
 from course_utils.plots.facets import Facets
-from course_utils.plots.scene import Scene
+from course_utils.plots.scene import Scene, jumps
 
 _DASHED: dict[str, Any] = {"color": INK, "linestyle": (0, (3.5, 2)), "linewidth": 1.5, "zorder": 4}
 _SOLID: dict[str, Any] = {"color": INK, "lw": 2.2, "zorder": 3, "solid_capstyle": "butt"}
@@ -51,9 +51,11 @@ class Drawing:
             for group in np.unique(scene.hue.codes if pooled else self.lines["hue"])
             if self.keyed and not self.alike
         ]
-        self.legend_title = axis_label(scene.model, scene.hue.column) if self.entries else ""
+        self.legend_title = axis_label(scene.model, scene.hue.title) if self.entries else ""
         self.findings = [f"The model {wording.finding(scene, scene.model, self.lines)}"]
-        self.notes: list[str] = []
+        self.notes = ["Intervals are left out, to keep the lines clear."] * (
+            interval != self.interval
+        )
         self._points(y)
         for (panel, group), line in self.lines.groupby(["col", "hue"]):
             self._fit(self.canvas.panels[panel], line, group)
@@ -74,6 +76,7 @@ class Drawing:
         held = wording.held_values(scene, other)
         if held not in ("", wording.held_values(scene, scene.model)):
             self.notes.append(f"The dashed line holds {held}.")
+            self.findings.append(self.notes[-1])
 
     def finish(self, y_label: str, held_note: str) -> CourseFigure:
         """Add the words. `held_note` has a {} for the values held, and is left out if none are."""
@@ -88,11 +91,12 @@ class Drawing:
         canvas.label(x_label, y_label)
         canvas.caption(
             held,
+            *(f"{name} moves with {scene.x}." for name in powers_of(scene.model, scene.x)),
             f"One line for each {scene.hue.column}." if many_lines else "",
             *dict.fromkeys([scene.hue.note, scene.col.note]),
             "No line is drawn where the model has no estimate." * self.lines["y"].hasnans,
             f"{bands} are 95% {self.interval} intervals." if self.interval else "",
-            *self.notes,
+            *dict.fromkeys(self.notes),
             marks.sample_note(len(scene.along)),
             scene.model.rows_note,
         )
@@ -103,7 +107,7 @@ class Drawing:
         rows = marks.choose_points(scene.along, y, groups=col * len(self.looks) + hue)
         x, y, hue, col = scene.along[rows] + self.shift[hue[rows]], y[rows], hue[rows], col[rows]
         if reach := self._jitter(x):
-            noise = np.random.default_rng(1).uniform(-reach, reach, len(x))
+            noise = np.random.default_rng(marks.SEED + 1).uniform(-reach, reach, len(x))
             x = x * np.exp(noise) if scene.log_x else x + noise
             self.notes.append("Points are jittered sideways.")
         colours = to_rgba_array([look["color"] for look in self.looks])
@@ -138,7 +142,8 @@ class Drawing:
         if self.interval:
             ax.fill_between(x, low, high, color=look["color"], alpha=0.17, lw=0, gid="band")
         halo = withStroke(linewidth=1.7 * look["lw"], foreground="white", alpha=0.7)
-        dot = "D" if x[0] == x[-1] else ""  # a group with one value of x has a line of no length
+        dot = "D" if x[0] == x[-1] else ""
+        self.notes += ["A diamond is the fit for a group with one value of x."] * bool(dot)
         ax.plot(x, y, marker=dot, path_effects=[halo], gid="fit", **look)
 
     def _path(self, line: pd.DataFrame, group: int, share: float) -> np.ndarray:
@@ -149,4 +154,5 @@ class Drawing:
             gap = 0.5 if share * slot == 1 else np.nan  # steps that touch make a staircase
             path = path.repeat(3, axis=1)
             path[0] += shift + share * slot * np.tile([-0.5, 0.5, gap], len(line))
-        return path
+            return path
+        return np.insert(path, jumps(path[1]), np.nan, axis=1)

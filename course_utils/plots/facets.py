@@ -43,7 +43,7 @@ class Facets(Canvas):
         if self.log_y:
             self.panels[0].set_yscale("log")
         if scene.col.column:
-            titles = [f"{scene.col.column}: {name}" for name in scene.col.names]
+            titles = [f"{scene.col.title}: {name}" for name in scene.col.names]
             if max(inches(title) for title in titles) > self.room[0] + 0.1:
                 titles = [wrap(name, self.room[0] + 0.1, 10.5) for name in scene.col.names]
             for panel, title in zip(self.panels, titles, strict=True):
@@ -73,11 +73,13 @@ class Facets(Canvas):
         look: dict[str, Any] = {"size": min(10.5, 72 * each)}
         if any(inches(label) > each - 0.04 or label.count("\n") > 2 for label in labels):
             labels = [wrap(name, 2.5) for name in names]
+            longest = max(map(inches, labels))
+            slanted = each > 0.28 and longest < self.room[0] / 2  # or they push the panels apart
             look |= {"rotation_mode": "anchor", "ha": "right"}
-            look |= {"rotation": 40} if each > 0.28 else {"rotation": 90, "va": "center"}
+            look |= {"rotation": 40} if slanted else {"rotation": 90, "va": "center"}
             if not self.lent:
-                longest = max(map(inches, labels))
-                self.figure.set_figheight(self.figure.get_figheight() + 0.6 * longest)
+                extra = longest * (0.6 if slanted else 0.9)
+                self.figure.set_figheight(self.figure.get_figheight() + extra)
         for panel in self.panels:
             panel.set_xticks(range(len(names)), labels, **look, **AS_TYPED)
             panel.grid(False, axis="x")

@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from course_utils.palette import BLUE, GROUPS, INK, SKY
 
 MOST_POINTS = 8_000
+SEED = 731_904_256_883  # one that nobody types, or we would replay a student's simulated data
 _PATTERNS = (("o", "-"), ("^", (0, (5, 1.5))), ("s", (0, (1, 1))))
 MOST_LOOKS = len(GROUPS) * len(_PATTERNS)
 
@@ -34,7 +35,7 @@ def choose_points(*coordinates: np.ndarray, groups: np.ndarray | None = None) ->
     Of very many rows, this takes a random sample, the extremes, and enough of every small group.
     """
     count = len(coordinates[0])
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(SEED)
     keep = np.ones(count, dtype=bool)
     if count > MOST_POINTS:
         floor = 0 if groups is None else 500 / (groups.max() + 25) / np.bincount(groups)[groups]

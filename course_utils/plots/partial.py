@@ -10,6 +10,7 @@ from course_utils.plots.canvas import CourseFigure, course_style
 from course_utils.plots.columns import column
 from course_utils.plots.drawing import Drawing
 from course_utils.plots.scene import Choice, Outcome, compose
+from course_utils.plots.wording import held_values
 
 
 @course_style()
@@ -40,7 +41,11 @@ def plot_partial(
     scene = compose(model, x, hue, False, None, one_panel=True, only_interacting=True)
     rows = scene.design_rows(model, scene.along, scene.hue.codes, scene.col.codes)
     adjusted = model.solution.predict(rows) + np.asarray(model.resid)
+    if np.isnan(adjusted).any():
+        raise CourseError(
+            f"The model can't move {x} while the other predictors stay still. {model.problems[0]}"
+        )
     outcome = Outcome(model)
-    label = f"{outcome.label}, adjusted" if scene.held(model) else outcome.label
+    label = f"{outcome.label}, adjusted" if held_values(scene, model) else outcome.label
     note = "Points are partial residuals: each is moved to where it would be at {}."
     return Drawing(scene, outcome.restore(adjusted), interval, ax).finish(label, note)

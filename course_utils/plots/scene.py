@@ -13,7 +13,16 @@ from course_utils.display import format_number
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit
 from course_utils.palette import GROUPS
-from course_utils.plots.columns import Split, axis_label, column, is_category, is_logged, split
+from course_utils.plots.columns import (
+    Split,
+    axis_label,
+    column,
+    is_category,
+    is_logged,
+    made_category,
+    powers_of,
+    split,
+)
 
 _LIMITS = {"x": 2000, "hue": 2000, "col": 36}  # groups
 
@@ -55,7 +64,7 @@ class Scene:
     def held(self, model: Fit) -> dict[str, tuple[Any, str]]:
         """The value of each predictor that is not on show, and how to say it, if it matters."""
         held = {}
-        moving = redundant(model) | self._nested(model).keys()
+        moving = {*redundant(model), *self._nested(model), *powers_of(model, self.x)}
         for name in model.design.predictors:
             values = model.data[name]
             if name in (self.x, self.hue.column, self.col.column):
@@ -98,6 +107,7 @@ class Scene:
                     new[name] = model.data[name].groupby(part.codes).first().array[codes]
         if self.x and not self.categories:
             new[self.x] = along
+            new |= {name: curve(along) for name, curve in powers_of(model, self.x).items()}
         rows = model.design.matrix(pd.DataFrame(new, index=range(len(along))))
         if spare := redundant(model):  # these move with whatever they repeat
             tied = np.array([bool(spare & _columns(c)) for c in model.design.coefficients])
@@ -165,8 +175,9 @@ def compose(
     free = [name for name in model.design.predictors if name not in (hue, col, *at, *spare)]
     if x is None:  # an amount if there is one, or else a category
         x = min(free, key=lambda name: _is_grouping(model, name), default=None)
-    categories = split(model, x, {}) if x is None or is_category(model, x) else None
+    categories = split(model, x, {}, is_x=True) if x is None or is_category(model, x) else None
 
+    free = [name for name in free if name not in powers_of(model, x)]
     terms = [_columns(coefficient) for coefficient in model.design.coefficients]
     wanted = [name for name, value in at.items() if np.ndim(value)]
     wanted += [name for name in free if any({x, name} <= term for term in terms)]
@@ -214,7 +225,15 @@ def _check(scene: Scene, one_panel: bool) -> None:
 
 def _is_grouping(model: Fit, name: str) -> bool:
     """Whether a predictor is a category, or an indicator of one."""
-    return is_category(model, name) or model.data[name].isin((0, 1)).all()
+    is_made = made_category(model, name) is not None
+    return is_made or is_category(model, name) or model.data[name].isin((0, 1)).all()
+
+
+def jumps(y: np.ndarray) -> np.ndarray:
+    """The places on a line where it leaps, as a model with I(x > 3) does."""
+    steps = abs(np.diff(y))
+    beside = np.maximum(steps[:-2], steps[2:]) + 1e-9 * abs(y[1:-2])
+    return np.flatnonzero((steps[1:-1] > 5 * beside) & (len(y) >= 25)) + 2
 
 
 def redundant(model: Fit) -> set[str]:

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from course_utils.display import format_number, listing
+from course_utils.display import count, format_number, listing
 from course_utils.fitting import Fit
-from course_utils.plots.scene import Outcome, Scene
+from course_utils.plots.marks import MOST_LOOKS
+from course_utils.plots.scene import Outcome, Scene, jumps
 
 _MOST_GROUPS = 6  # to describe one by one
 
@@ -19,8 +20,9 @@ def held_values(scene: Scene, model: Fit) -> str:
 def subject(scene: Scene, x_label: str, y_label: str) -> str:
     """What is plotted."""
     parts = [f"Scatter plot of {y_label}" + (f" against {x_label}" if scene.x else "")]
-    parts += [f"coloured by {scene.hue.column}"] if scene.hue.column else []
-    parts += [f"in panels by {scene.col.column}"] if scene.col.column else []
+    how = "coloured" if len(scene.hue.names) <= MOST_LOOKS else "grouped"
+    parts += [f"{how} by {scene.hue.title}"] if scene.hue.column else []
+    parts += [f"in panels by {scene.col.title}"] if scene.col.column else []
     return ", ".join(parts) + "."
 
 
@@ -38,7 +40,7 @@ def finding(scene: Scene, model: Fit, lines: pd.DataFrame) -> str:
         else:
             text = f"predicts {format_number(y[0])}"
         who = dict.fromkeys(
-            f"{part.column} {part.names[code]}"
+            f"{part.title} {part.names[code]}"
             for part, code in zip((scene.col, scene.hue), codes, strict=True)
             if part.column not in (None, scene.x) and code >= 0
         )
@@ -54,10 +56,17 @@ def _trend(x: np.ndarray, y: np.ndarray, log_y: bool, *, slope: bool) -> str:
     noise = 1e-9 * abs(height).max()
     if np.ptp(height) <= noise:
         return f"is level at {first}"
-    for verb, turn in (("rises", height.argmax()), ("falls", height.argmin())):
-        if abs(height[turn] - height[[0, -1]]).min() > noise:
-            return f"{verb} from {first} to {format_number(y[turn])}, turns, and ends at {last}"
-    text = f"{'rises' if y[-1] > y[0] else 'falls'} from {first} to {last}"
+    moves = np.flatnonzero(abs(np.diff(height)) > noise / len(y))
+    turns = moves[1:][np.diff(np.diff(height)[moves] > 0)]
+    if len(turns) > 3:
+        return f"goes up and down between {format_number(y.min())} and {format_number(y.max())}"
+    text = f"{'rises' if y[moves[0] + 1] > y[moves[0]] else 'falls'} from {first} to "
+    if len(turns):
+        stops = ", turns, goes to ".join(map(format_number, y[turns]))
+        return f"{text}{stops}, turns, and ends at {last}"
+    text += last
+    if len(jumps(y)):
+        return f"{text}, with {count(len(jumps(y)), 'jump')}"
     rate = (height[-1] - height[0]) / (x[-1] - x[0])
     if abs(height[0] + rate * (x - x[0]) - height).max() > noise:
         return f"{text}, not in a straight line"

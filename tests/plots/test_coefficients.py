@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from course_utils import lm, plot_coefficients, standardized_table
 from course_utils.display import CourseWarning
@@ -69,3 +70,15 @@ def test_models_of_other_rows_or_outcomes_are_flagged():
 def test_bad_input_is_explained(models, options, message):
     with pytest.raises(CourseError, match=message):
         plot_coefficients(*models, **options)
+
+
+def test_a_categorys_offsets_share_a_scale():
+    data = DATA.assign(y=DATA.z / 100 + 1000 * (DATA.g == "c"))
+    assert len(plot_coefficients(lm("y ~ g", data)).axes) == 1
+
+
+def test_a_legend_on_a_lent_panel_stands_above_the_first_row():
+    ax = Figure(figsize=(5, 3)).subplots()
+    plot_coefficients(SMALL, LARGE, ax=ax).draw_without_rendering()
+    assert ax.yaxis_inverted()
+    assert ax.get_legend().get_window_extent().y0 > ax.transData.transform((0, -0.5))[1]

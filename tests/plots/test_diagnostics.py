@@ -59,3 +59,15 @@ def test_ties_and_a_group_of_one_are_drawn(formula):
 def test_bad_input_is_explained(options, message):
     with pytest.raises(CourseError, match=message):
         plot_diagnostics(lm("y ~ x", DATA), **options)
+
+
+def test_a_row_that_sets_the_slope_alone_is_labelled():
+    figure = plot_diagnostics(lm("y ~ x", DATA.assign(x=[9] + [1] * 239)), "influence")
+    assert f" {DATA.index[0]}" in texts(figure.axes[0].texts)
+    assert "leverage 1" in figure.alt_text
+
+
+def test_the_smooth_does_not_join_a_few_dots():
+    model = lm("y ~ x", DATA.head(12).assign(x=range(12), y=[1, -1] * 6))
+    ((_, y),) = lines(plot_diagnostics(model, "residuals").axes[0], "smooth")
+    assert abs(y).max() < 0.5

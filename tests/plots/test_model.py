@@ -231,3 +231,61 @@ def test_bad_input_is_explained(options, message):
     data = DATA.assign(name=[f"n{i}" for i in DATA.index], empty=np.nan)
     with pytest.raises(CourseError, match=message):
         plot_model(lm("y ~ x + z", data), **options)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 42])
+def test_the_sample_drawn_does_not_replay_a_simulation(seed):
+    x = np.random.default_rng(seed).random(50_000)
+    ax = plot_model(lm("y ~ x", pd.DataFrame({"x": x, "y": np.sin(99 * x)}))).axes[0]
+    assert points(ax)[:, 0].mean() == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("term", "title", "names"),
+    [
+        ("I(z > 45)", "z > 45", ["False", "True"]),
+        ("I(g == 'b')", "g == 'b'", ["False", "True"]),
+        ("cut(z, c(0, 45, 99))", "cut(z, c(0, 45, 99))", ["(0,45]", "(45,99]"]),
+        ("factor(flag, labels = c('off', 'on'))", "flag", ["off", "on"]),
+    ],
+)
+def test_a_category_made_in_the_formula_is_coloured_by_its_own_levels(term, title, names):
+    model = lm(f"y ~ {term} * x", DATA)
+    figure = plot_model(model)
+    legend = figure.legends[0]
+    assert (legend.get_title().get_text(), texts(legend.get_texts())) == (title, names)
+    slopes = model.params["x"] + np.array([0, model.params.iloc[-1]])
+    assert [slope(line) for line in lines(figure.axes[0])] == pytest.approx(slopes)
+
+
+def test_a_square_kept_in_its_own_column_bends_the_line():
+    figure = plot_model(lm("y ~ x + square + z", DATA.assign(square=DATA.x**2 / 100)))
+    expected = plot_model(lm("y ~ x + I(x^2) + z", DATA))
+    np.testing.assert_allclose(lines(figure.axes[0]), lines(expected.axes[0]))
+    assert "square moves with x" in caption(figure)
+
+
+def test_a_step_is_not_joined_up():
+    figure = plot_model(lm("y ~ x + I(x > 6)", DATA))
+    ((x, _),) = lines(figure.axes[0])
+    (gap,) = np.flatnonzero(np.isnan(x))
+    assert x[gap - 1] <= 6 < x[gap + 1]
+    assert "with 1 jump" in figure.alt_text
+
+
+def test_alt_text_follows_every_turn():
+    wave = DATA.assign(y=np.sin(DATA.x / 1.5))
+    assert "to 1.00, turns, goes to -1.00" in plot_model(lm("y ~ sin(x / 1.5)", wave)).alt_text
+
+
+def test_bands_that_would_hide_each_other_are_said_to_be_left_out():
+    figure = plot_model(lm("y ~ x + factor(n)", DATA.assign(n=np.arange(len(DATA)) % 7)))
+    assert not tagged(figure.axes[0], "band")
+    assert "Intervals are left out" in caption(figure)
+
+
+def test_partial_residuals_need_a_predictor_that_can_move_alone():
+    with pytest.warns(CourseWarning):
+        model = lm("y ~ k + factor(copy)", DATA.assign(copy=DATA.k))
+    with pytest.raises(CourseError, match="can't move k"):
+        plot_partial(model, "k")

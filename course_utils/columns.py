@@ -65,6 +65,8 @@ def dictionary_order(text: str) -> tuple[Any, ...]:
 
 def categorise(values: Any) -> pd.Categorical:
     """Values as categories in R's order. Blank text counts as missing."""
+    if isinstance(values, pd.Categorical):
+        return values
     codes, found = pd.factorize(values)
     kind = infer_dtype(found)
     if kind in NUMBERS | TIMES | {"boolean"}:
@@ -87,10 +89,6 @@ def recode(codes: np.ndarray, new_codes: np.ndarray, levels: Any) -> pd.Categori
     return pd.Categorical.from_codes(lookup[codes], levels, validate=False)
 
 
-def as_floats(values: pd.Categorical) -> np.ndarray:
-    return np.append(values.categories.to_numpy(dtype=float), np.nan)[values.codes]
-
-
 def read_column(column: pd.Series) -> np.ndarray | pd.Categorical:
     """A private copy of a column: an array of numbers, or a Categorical."""
     if isinstance(column.dtype, pd.CategoricalDtype):
@@ -106,7 +104,7 @@ def read_column(column: pd.Series) -> np.ndarray | pd.Categorical:
         values = categorise(np.asarray(column) if plain_text else column)
     except TypeError:
         raise CourseError(f"{column.name} holds lists or the like, not one value a row.") from None
-    return as_floats(values) if infer_dtype(values.categories.tolist()) in NUMBERS else values
+    return values.astype(float) if infer_dtype(values.categories.tolist()) in NUMBERS else values
 
 
 def check_meant_as_category(column: pd.Series, values: pd.Categorical) -> None:

@@ -19,7 +19,7 @@ from course_utils.columns import (
 )
 from course_utils.display import count
 from course_utils.errors import CourseError
-from course_utils.expressions import Evaluator, is_text, number
+from course_utils.expressions import is_text, number, work_out
 from course_utils.formula import Formula
 from course_utils.sample import Sample, missing_inputs, refuse_undefined, unusable
 from course_utils.terms import MAX_COEFFICIENTS
@@ -111,7 +111,7 @@ class Design:
         self.labels = [coefficient.label for coefficient in self.coefficients]
         if self.intercept and "intercept" in self.labels[1:]:
             raise CourseError("The model adds its own intercept. Rename or leave out that column.")
-        self._memory = sample.memory
+        self._memories = sample.memories
         self._numeric = {name for name, dtype in sample.data.dtypes.items() if dtype.kind in "iuf"}
         self.levels = self._raw_levels(sample)
 
@@ -172,8 +172,7 @@ class Design:
         values = {}
         for variable in variables:
             columns = {name: self._read(data, name, variable) for name in variable.columns}
-            evaluate = Evaluator(columns, self._memory, fitting=False)
-            value = evaluate.variable(variable.name, variable.tree, len(data))
+            value = work_out(variable, columns, self._memories, len(data))
             undefined = unusable(value) & ~missing_inputs(variable, columns)
             refuse_undefined(variable, undefined, columns, data.index)
             values[variable] = match_levels(variable, value) if variable.levels else value

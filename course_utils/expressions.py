@@ -2,6 +2,9 @@
 
 Nothing is handed to `eval`: an expression sees the data's columns and the functions below.
 Numbers are float arrays. Categories, true/false among them, are Categoricals.
+
+Some functions learn from the fitted data: a mean, say, or a polynomial's basis. Each call of one
+gets its own `memory`, empty at first, so that new data are later transformed in the same way.
 """
 
 import ast
@@ -11,18 +14,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from formulaic.transforms import poly as orthogonal_polynomial
+from formulaic.transforms import poly as polynomial
 
-from course_utils.columns import (
-    as_floats,
-    categorise,
-    did_you_mean,
-    level_label,
-    not_a_number,
-    recode,
-)
+from course_utils.columns import categorise, did_you_mean, level_label, not_a_number, recode
 from course_utils.errors import CourseError
+from course_utils.variables import Variable
 
+Memory = dict[Any, Any]
 ARITHMETIC: dict[type, Any] = {
     ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide,
     ast.Pow: np.power, ast.Mod: np.mod, ast.FloorDiv: np.floor_divide,
@@ -39,8 +37,8 @@ MATHS: dict[str, Any] = {
     "as.numeric": np.positive, "as.integer": np.trunc,
 }  # fmt: skip
 SUMMARIES: dict[str, Any] = {
-    "mean": np.nanmean, "median": np.nanmedian, "min": np.nanmin, "max": np.nanmax,
-    "sd": functools.partial(np.nanstd, ddof=1),
+    "mean": np.mean, "median": np.median, "min": np.min, "max": np.max,
+    "sd": functools.partial(np.std, ddof=1),
 }  # fmt: skip
 # Python's spellings, and R's second names.
 SYNONYMS = {
@@ -65,7 +63,9 @@ def number(value: Any) -> Any:
     if is_text(value):
         example = value if isinstance(value, str) else not_a_number(value)
         raise ValueError(f"it needs numbers, not text like {example!r}")
-    return as_floats(value) if isinstance(value, pd.Categorical) else np.asarray(value, dtype=float)
+    if isinstance(value, pd.Categorical):
+        return np.append(value.categories.to_numpy(dtype=float), np.nan)[value.codes]
+    return np.asarray(value, dtype=float)
 
 
 def logical(truth: Any, unknown: Any = False) -> pd.Categorical:
@@ -112,127 +112,126 @@ def cut(x: Any, breaks: list[float], labels: Any = None, right: bool = True) -> 
     return pd.cut(number(x), breaks, labels=labels, right=right)
 
 
-class Evaluator:
-    """Evaluates expressions on some columns.
+def summarise(statistic: Callable[..., float], memory: Memory, x: Any) -> float:
+    known = number(x)[np.isfinite(number(x))]
+    return memory.setdefault("summary", statistic(known) if len(known) > 1 else np.nan)
 
-    What is learnt from the fitted data (a mean, a polynomial's basis) is kept in `memory`, so
-    that new data are transformed in the same way.
-    """
 
-    def __init__(self, columns: Mapping[str, Any], memory: dict[str, Any], fitting: bool) -> None:
-        self.columns, self.memory, self.fitting = columns, memory, fitting
+def scale(memory: Memory, x: Any, center: Any = True, scale: Any = True) -> np.ndarray:
+    x = number(x) - (summarise(np.mean, memory, x) if center is True else center)
+    spread = memory.setdefault("spread", np.sqrt(np.nansum(x**2) / (np.isfinite(x).sum() - 1)))
+    return x / (spread if scale is True else scale or 1)
 
-    def __call__(self, node: ast.expr) -> Any:
-        match node:
-            case ast.Name(id=name):
-                column = self.columns[name]
-                return column if isinstance(column, pd.Categorical) else number(column)
-            case ast.Constant(value=value):
-                return value
-            case ast.List(elts=items) | ast.Tuple(elts=items):
-                return [self(item) for item in items]
-            case ast.BinOp(left, op, right) if type(op) in ARITHMETIC:
-                return ARITHMETIC[type(op)](number(self(left)), number(self(right)))
-            case ast.UnaryOp(ast.Not() | ast.Invert(), operand):
-                return compare(ast.Eq(), number(self(operand)), 0)
-            case ast.UnaryOp(op, operand):
-                return ARITHMETIC[type(op)](number(self(operand)))
-            case ast.BoolOp(op, operands):
-                return connect(op, [self(operand) for operand in operands])
-            case ast.Compare(first, ops, rest) if {*map(type, ops)} <= {*COMPARISONS, ast.In}:
-                sides = [self(side) for side in [first, *rest]]
-                return connect(ast.And(), list(map(compare, ops, sides, sides[1:])))
-            case ast.Call(ast.Name(id=name), args, keywords):
-                named = {str(k.arg): self(k.value) for k in keywords if k.arg != "na.rm"}
-                return self.function(name, ast.dump(node))(*map(self, args), **named)
-        raise ValueError("a formula can't do that. Make it a column of the data first")
 
-    def function(self, name: str, key: str) -> Callable[..., Any]:
-        def summary(kind: str, x: Any) -> float:
-            if self.fitting:
-                known = number(x)[np.isfinite(number(x))]
-                self.memory[key + kind] = SUMMARIES[kind](known) if len(known) > 1 else np.nan
-            return self.memory[key + kind]
+def poly(memory: Memory, x: Any, degree: int = 1, *, raw: bool = False) -> np.ndarray:
+    if np.ndim(x) != 1 or np.ndim(degree) or degree not in range(1, 26):
+        raise ValueError("give one column and a degree from 1 to 25, as in poly(x, 2)")
+    x = np.where(np.isfinite(number(x)), number(x), np.nan)
+    if not raw and not memory and degree >= pd.Series(x).nunique():
+        raise ValueError("the degree must be less than the number of different values")
+    return np.asarray(polynomial(x, int(degree), raw, _state=memory))
 
-        def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
-            x = number(x) - (summary("mean", x) if center is True else center)
-            if scale is True and self.fitting:
-                self.memory[key] = np.sqrt(np.nansum(x**2) / (np.isfinite(x).sum() - 1))
-            return x / (self.memory[key] if scale is True else scale or 1)
 
-        def poly(x: Any, degree: int = 1, *, raw: bool = False) -> np.ndarray:
-            x = number(x)
-            if np.ndim(degree) or degree not in range(1, 26):
-                raise ValueError("give one column and a degree from 1 to 25, as in poly(x, 2)")
-            if raw:
-                return x[:, None] ** np.arange(1, degree + 1)
-            known = np.isfinite(x)
-            if self.fitting and degree >= len(np.unique(x[known])):
-                raise ValueError("the degree must be less than the number of different values")
-            basis, state = np.full((len(x), int(degree)), np.nan), self.memory.setdefault(key, {})
-            basis[known] = orthogonal_polynomial(x[known], int(degree), _state=state)
-            return basis
+def factor(
+    memory: Memory, x: Any, levels: Any = None, labels: Any = None, ordered: bool = False
+) -> pd.Categorical:
+    if isinstance(levels, dict):  # C(g, Treatment("b"))
+        return relevel(memory, x, levels["ref"])
+    x = categorise(x)
+    if levels is None and labels is None:
+        return x
+    found = [level_label(level) for level in x.categories]
+    wanted = memory.setdefault("levels", found if levels is None else [*map(level_label, levels)])
+    if labels is not None and len(labels) != len(wanted):
+        raise ValueError(f"it needs {len(wanted)} labels, one for each level")
+    return recode(x.codes, pd.Index(wanted).get_indexer(found), labels or levels)
 
-        def factor(x: Any, levels: Any = None, labels: Any = None, ordered: bool = False) -> Any:
-            x = x if isinstance(x, pd.Categorical) else categorise(x)
-            if isinstance(levels, dict):  # C(g, Treatment("b"))
-                return relevel(x, levels["ref"])
-            found = pd.Index([level_label(level) for level in x.categories])
-            if self.fitting:
-                self.memory[key] = found if levels is None else [*map(level_label, levels)]
-            if levels is None and labels is None:
-                return x
-            wanted = pd.Index(self.memory[key])
-            if labels is not None and len(labels) != len(wanted):
-                raise ValueError(f"it needs {len(wanted)} labels, one for each level")
-            return recode(x.codes, wanted.get_indexer(found), labels or levels)
 
-        def relevel(x: Any, ref: Any) -> pd.Categorical:
-            is_position = is_text(x) and isinstance(ref, int)
-            x = factor(x)
-            if not self.fitting:
-                return x
-            found = [level_label(level) for level in x.categories]
-            ref = found[ref - 1] if is_position and 0 < ref <= len(found) else level_label(ref)
-            if ref not in found:
-                raise ValueError(f"there is no level {ref}{did_you_mean(ref, found)}")
-            first = x.categories[found.index(ref)]
-            return x.reorder_categories([first, *x.categories.drop(first)])
+def relevel(memory: Memory, x: Any, ref: Any) -> pd.Categorical:
+    is_position = is_text(x) and isinstance(ref, int)
+    x = categorise(x)
+    if memory:  # new data are matched to the fitted levels by name, so their order is free
+        return x
+    found = [level_label(level) for level in x.categories]
+    ref = found[ref - 1] if is_position and 0 < ref <= len(found) else level_label(ref)
+    if ref not in found:
+        raise ValueError(f"there is no level {ref}{did_you_mean(ref, found)}")
+    memory["baseline"] = first = x.categories[found.index(ref)]
+    return x.reorder_categories([first, *x.categories.drop(first)])
 
-        functions: dict[str, Callable[..., Any]] = {
-            "I": lambda x: x,
-            "c": lambda *items: list(items),
-            "log": lambda x, base=np.e: np.log(number(x)) / np.log(base),
-            "power": lambda x, exponent: number(x) ** number(exponent),
-            "round": lambda x, digits=0: np.round(number(x), digits),
-            "pmax": lambda *xs: functools.reduce(np.maximum, map(number, xs)),
-            "pmin": lambda *xs: functools.reduce(np.minimum, map(number, xs)),
-            "is.na": lambda x: logical(pd.isna(x)),
-            "center": lambda x: scale(x, scale=False),
-            "Treatment": lambda reference: {"ref": str(reference)},
-            **{f.__name__: f for f in (ifelse, cut, scale, poly, factor, relevel)},
-        }
-        if name in MATHS:
-            return lambda x: MATHS[name](number(x))
-        if name in SUMMARIES:
-            return lambda x: summary(name, x)
-        if name not in functions:
-            raise ValueError(
-                f"formulas have no function {name}. They know log, sqrt, poly, factor, scale, I "
-                "and a few more; for anything else, make a new column first"
-            )
-        return functions[name]
 
-    def variable(self, name: str, node: ast.expr, rows: int) -> np.ndarray | pd.Categorical:
-        """The value of a whole variable, with any failure put in the formula's own terms."""
-        try:
-            with np.errstate(all="ignore"):
-                value = self(node)
-        except (TypeError, OverflowError):
-            raise CourseError(f"Can't work out {name}: check what is in its brackets.") from None
-        except ValueError as error:
-            reason = str(error) if str(error).endswith((".", "?")) else f"{error}."
-            raise CourseError(f"Can't work out {name}: {reason}") from None
-        if not isinstance(value, np.ndarray | pd.Categorical) or value.shape[:1] != (rows,):
-            raise CourseError(f"{name} must give one value for each row of the data.")
-        return value
+FUNCTIONS: dict[str, Any] = {
+    "I": lambda x: x,
+    "c": lambda *items: list(items),
+    "log": lambda x, base=np.e: np.log(number(x)) / np.log(base),
+    "power": lambda x, exponent: number(x) ** number(exponent),
+    "round": lambda x, digits=0: np.round(number(x), digits),
+    "pmax": lambda *xs: functools.reduce(np.maximum, map(number, xs)),
+    "pmin": lambda *xs: functools.reduce(np.minimum, map(number, xs)),
+    "is.na": lambda x: logical(pd.isna(x)),
+    "Treatment": lambda reference: {"ref": str(reference)},
+    "ifelse": ifelse,
+    "cut": cut,
+}
+LEARNERS: dict[str, Any] = {
+    "center": lambda memory, x: scale(memory, x, scale=False),
+    **{function.__name__: function for function in (scale, poly, factor, relevel)},
+    **{name: functools.partial(summarise, statistic) for name, statistic in SUMMARIES.items()},
+}
+
+
+def find_function(name: str, memory: Memory) -> Callable[..., Any]:
+    if name in MATHS:
+        return lambda x: MATHS[name](number(x))
+    if name in LEARNERS:
+        return functools.partial(LEARNERS[name], memory)
+    if name in FUNCTIONS:
+        return FUNCTIONS[name]
+    raise ValueError(
+        f"formulas have no function {name}. They know log, sqrt, poly, factor, scale, I "
+        "and a few more; for anything else, make a new column first"
+    )
+
+
+def evaluate(node: ast.expr, columns: Mapping[str, Any], memories: Memory) -> Any:
+    value_of = functools.partial(evaluate, columns=columns, memories=memories)
+    match node:
+        case ast.Name(name):
+            column = columns[name]
+            return column if isinstance(column, pd.Categorical) else number(column)
+        case ast.Constant(value):
+            return value
+        case ast.List(elts=items) | ast.Tuple(elts=items):
+            return [value_of(item) for item in items]
+        case ast.BinOp(left, op, right) if type(op) in ARITHMETIC:
+            return ARITHMETIC[type(op)](number(value_of(left)), number(value_of(right)))
+        case ast.UnaryOp(ast.Not() | ast.Invert(), operand):
+            return compare(ast.Eq(), number(value_of(operand)), 0)
+        case ast.UnaryOp(op, operand):
+            return ARITHMETIC[type(op)](number(value_of(operand)))
+        case ast.BoolOp(op, operands):
+            return connect(op, [value_of(operand) for operand in operands])
+        case ast.Compare(first, ops, rest) if {*map(type, ops)} <= {*COMPARISONS, ast.In}:
+            sides = [value_of(side) for side in [first, *rest]]
+            return connect(ast.And(), list(map(compare, ops, sides, sides[1:])))
+        case ast.Call(ast.Name(name), args, keywords):
+            function = find_function(name, memories.setdefault(node, {}))
+            named = {str(k.arg): value_of(k.value) for k in keywords if k.arg != "na.rm"}
+            return function(*map(value_of, args), **named)
+    raise ValueError("a formula can't do that. Make it a column of the data first")
+
+
+def work_out(variable: Variable, columns: Mapping[str, Any], memories: Memory, rows: int) -> Any:
+    """A variable's value in each row, with any failure put in the formula's own terms."""
+    name = variable.name
+    try:
+        with np.errstate(all="ignore"):
+            value = evaluate(variable.tree, columns, memories)
+    except (TypeError, OverflowError):
+        raise CourseError(f"Can't work out {name}: check what is in its brackets.") from None
+    except ValueError as error:
+        reason = str(error) if str(error).endswith((".", "?")) else f"{error}."
+        raise CourseError(f"Can't work out {name}: {reason}") from None
+    if not isinstance(value, np.ndarray | pd.Categorical) or value.shape[:1] != (rows,):
+        raise CourseError(f"{name} must give one value for each row of the data.")
+    return value

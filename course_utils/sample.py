@@ -9,7 +9,7 @@ import pandas as pd
 from course_utils.columns import check_meant_as_category, find_column, read_column, recode
 from course_utils.display import count, listing
 from course_utils.errors import CourseError
-from course_utils.expressions import Evaluator, is_logical, number
+from course_utils.expressions import Memory, is_logical, number, work_out
 from course_utils.formula import Formula
 from course_utils.variables import Variable
 
@@ -22,7 +22,7 @@ class Sample:
     rows: np.ndarray
     note: str
     values: dict[Variable, Any]
-    memory: dict[str, Any]
+    memories: Memory
 
 
 def unusable(value: np.ndarray | pd.Categorical) -> np.ndarray:
@@ -85,8 +85,8 @@ def select_sample(formula: Formula, data: pd.DataFrame, cluster: str | None) -> 
             if isinstance(columns[name], pd.Categorical):
                 check_meant_as_category(given[name], columns[name])
 
-    evaluate = Evaluator(columns, {}, fitting=True)
-    values = {v: evaluate.variable(v.name, v.tree, len(data)) for v in variables}
+    memories: Memory = {}
+    values = {v: work_out(v, columns, memories, len(data)) for v in variables}
     values[formula.outcome] = as_outcome(formula.outcome, values[formula.outcome])
     gaps = {v: gap for v in variables if (gap := unusable(values[v])).any()}
     dropped = np.zeros(len(data), dtype=bool)
@@ -119,4 +119,4 @@ def select_sample(formula: Formula, data: pd.DataFrame, cluster: str | None) -> 
     needed = {name for variable in in_model for name in variable.columns} | {*extra}
     kept = {name: without_unused_levels(columns[name]) for name in names if name in needed}
     values = {v: without_unused_levels(values[v]) for v in variables if v in in_model}
-    return Sample(pd.DataFrame(kept, index=index, copy=False), rows, note, values, evaluate.memory)
+    return Sample(pd.DataFrame(kept, index=index, copy=False), rows, note, values, memories)

@@ -95,6 +95,7 @@ def test_a_column_named_like_an_expression_does_not_hide_it(data):
         ("y ~ print(x)", "no function print"),
         ("y ~ poly(k, 4)", "less than the number of different values"),
         ("y ~ poly(x, age)", "one column and a degree"),
+        ("y ~ poly(2, 2, raw = TRUE)", "one column and a degree"),
         ("y ~ relevel(g, ref='z')", "no level z"),
         ("y ~ x + y", "y is the outcome"),
         ("y ~ 0", "nothing to estimate"),

@@ -89,12 +89,9 @@ def parts_of(variable: Variable, value: Any) -> list[Part]:
     name = variable.name
     if variable.levels:
         return [Part(variable, f"{name}: {lv}", lv, i) for i, lv in enumerate(variable.levels)]
-    if value.ndim == 2:
-        width = value.shape[1]
-        return [
-            Part(variable, f"{name}{i + 1 if width > 1 else ''}", None, i) for i in range(width)
-        ]
-    return [Part(variable, name)]
+    if value.ndim == 2 and value.shape[1] > 1:
+        return [Part(variable, f"{name}{i + 1}", None, i) for i in range(value.shape[1])]
+    return [Part(variable, name, None, 0 if value.ndim == 2 else None)]
 
 
 class Design:
@@ -120,11 +117,11 @@ class Design:
 
         With no intercept, the first category keeps every level.
         """
-        choices: list[list[list[Part]]] = []
+        coefficients = [Coefficient(None, ())] * self.intercept
         earlier: list[set[Variable]] = [set()]
-        has_constant, total, rows = self.intercept, int(self.intercept), len(sample.rows)
+        has_constant, rows = self.intercept, len(sample.rows)
         for term in self.terms:
-            choices.append([])
+            choices = []
             for variable in term.variables:
                 parts = parts_of(variable, sample.values[variable])
                 if variable.levels:
@@ -132,26 +129,23 @@ class Design:
                     if has_constant and any(rest <= other for other in earlier):
                         parts = parts[1:]
                     has_constant = True
-                choices[-1].append(parts)
+                choices.append(parts)
             earlier.append({*term.variables})
-            total += math.prod(map(len, choices[-1]))
+            total = len(coefficients) + math.prod(map(len, choices))
             if total > MAX_COEFFICIENTS or total * rows > MAX_CELLS:
                 raise CourseError(
                     f"With {term.label}, the model has {total:,} coefficients for {rows:,} rows, "
                     f"too large to fit (the limits are {MAX_COEFFICIENTS:,} coefficients, and "
                     f"{MAX_CELLS:,} for rows times coefficients). Use fewer categories or terms."
                 )
-        if total > rows:
+            # The first variable's levels change fastest.
+            coefficients += [Coefficient(term, p[::-1]) for p in itertools.product(*choices[::-1])]
+        if (total := len(coefficients)) > rows:
             raise CourseError(
                 f"The model has {total:,} coefficients but only {count(rows, 'row')} to estimate "
                 f"them from. Use fewer terms or more data. {sample.note}".strip()
             )
-        # The first variable's levels change fastest.
-        return (Coefficient(None, ()),) * self.intercept + tuple(
-            Coefficient(term, parts[::-1])
-            for term, options in zip(self.terms, choices, strict=True)
-            for parts in itertools.product(*options[::-1])
-        )
+        return tuple(coefficients)
 
     def _raw_levels(self, sample: Sample) -> dict[str, list[Any]]:
         """The values, baseline first, of each raw column that acts as a category."""

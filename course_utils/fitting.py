@@ -15,12 +15,12 @@ from statsmodels.regression.linear_model import (
     RegressionResultsWrapper,
 )
 
-from course_utils.design import Design, as_frame
+from course_utils.design import Coefficient, Design, as_frame
 from course_utils.display import count, listing, warn
 from course_utils.errors import CourseError
 from course_utils.formula import parse
 from course_utils.least_squares import Solution
-from course_utils.sample import Sample, select_sample
+from course_utils.sample import select_sample
 
 
 def lm(
@@ -49,9 +49,7 @@ def lm(
     if cluster is not None and se == "HC3":
         raise CourseError('Clustered standard errors are of the HC1 kind. Leave out se="HC3".')
 
-    parsed = parse(formula, tuple(map(str, data.columns.tolist())))
-    sample = select_sample(parsed, data, cluster)
-    model = Fit(formula, sample, Design(parsed, sample), data, se, cluster)
+    model = Fit(formula, data, se, cluster)
     for problem in model.problems:
         warn(problem)
     return model
@@ -126,15 +124,10 @@ class Fit(RegressionResultsWrapper):
     A coefficient that can't be estimated is NaN here, and absent from `model.exog`.
     """
 
-    def __init__(
-        self,
-        formula: str,
-        sample: Sample,
-        design: Design,
-        source: pd.DataFrame,
-        se: str,
-        cluster: str | None,
-    ) -> None:
+    def __init__(self, formula: str, source: pd.DataFrame, se: str, cluster: str | None) -> None:
+        parsed = parse(formula, tuple(map(str, source.columns.tolist())))
+        sample = select_sample(parsed, source, cluster)
+        design = Design(parsed, sample)
         self.formula, self.design = formula, design
         self.source = source.copy(deep=False)  # pandas copies it if the caller edits theirs
         self.data, self.rows, self.rows_note = sample.data, sample.rows, sample.note
@@ -158,35 +151,29 @@ class Fit(RegressionResultsWrapper):
     @cached_property
     def problems(self) -> list[str]:
         """Why a coefficient or a standard error is missing."""
-        solution = self.solution
-        problems: list[str] = []
-        labels, lengths = np.array(self.design.labels), solution.lengths
-        for j, involved in zip(
-            np.flatnonzero(~self.estimable), solution.ingredients(), strict=True
-        ):
-            sources = labels[self.estimable][involved]
-            if empty := self._empty_cell(int(j)):
+        labels, problems = np.array(self.design.labels), []
+        redundant = np.flatnonzero(~self.estimable)
+        for j, involved in zip(redundant[:5], self.solution.ingredients(), strict=False):
+            sources = labels[self.estimable][involved].tolist()
+            if empty := self._empty_cell(self.design.coefficients[j]):
                 reason = f"no row has {empty}"
-            elif lengths[j] == 0 or list(sources) == ["intercept"]:
+            elif sources in ([], ["intercept"]):
                 reason = "it is the same in every row"
             else:
                 reason = f"it can be worked out from {listing(sources)}, so it adds nothing new"
             problems.append(f"No estimate for {labels[j]}: {reason}.")
-            if len(problems) == 5 and (more := (~self.estimable).sum() - 5):
-                problems.append(f"No estimate for {count(more, 'more coefficient')}.")
-                break
-        if solution.df_resid == 0:
+        if len(redundant) > 5:
+            problems.append(f"No estimate for {count(len(redundant) - 5, 'more coefficient')}.")
+        if self.solution.df_resid == 0:
             problems.append(
                 f"With as many coefficients as rows ({len(self.rows)}), the model fits exactly "
                 "whatever the data, and there are no standard errors."
             )
         return problems
 
-    def _empty_cell(self, position: int) -> str:
+    def _empty_cell(self, coefficient: Coefficient) -> str:
         """A combination of a coefficient's categories that never occurs, its own if possible."""
-        parts = [
-            part for part in self.design.coefficients[position].parts if part.level is not None
-        ]
+        parts = [part for part in coefficient.parts if part.level is not None]
         if len(parts) < 2:
             return ""
         values = self.design.evaluate(self.data, [part.variable for part in parts])

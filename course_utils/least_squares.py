@@ -138,9 +138,8 @@ class Solution:
             q *= (self.residuals / room)[:, None]
             return triangle(q).T
         q *= self.residuals[:, None]
-        if clusters is None:
-            return triangle(q).T * np.sqrt(rows / self.df_resid)
-        totals = np.column_stack([np.bincount(clusters, column) for column in q.T])
+        # HC1 is the case in which each row is a cluster of its own.
+        totals = q if clusters is None else np.column_stack([np.bincount(clusters, c) for c in q.T])
         correction = len(totals) / (len(totals) - 1) * (rows - 1) / self.df_resid
         return triangle(totals).T * np.sqrt(correction)
 

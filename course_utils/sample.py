@@ -89,9 +89,7 @@ def select_sample(formula: Formula, data: pd.DataFrame, cluster: str | None) -> 
     values = {v: work_out(v, columns, memories, len(data)) for v in variables}
     values[formula.outcome] = as_outcome(formula.outcome, values[formula.outcome])
     gaps = {v: gap for v in variables if (gap := unusable(values[v])).any()}
-    dropped = np.zeros(len(data), dtype=bool)
-    for name in extra:
-        dropped |= pd.isna(columns[name])
+    dropped = np.zeros(len(data), dtype=bool) if cluster is None else pd.isna(columns[cluster])
     for variable, gap in gaps.items():
         dropped |= gap & missing_inputs(variable, columns)
     for variable, gap in gaps.items():

@@ -20,9 +20,8 @@ from course_utils.columns import (
 from course_utils.display import count
 from course_utils.errors import CourseError
 from course_utils.expressions import is_text, number, work_out
-from course_utils.formula import Formula
 from course_utils.sample import Sample, missing_inputs, refuse_undefined, unusable
-from course_utils.terms import MAX_COEFFICIENTS
+from course_utils.terms import MAX_COEFFICIENTS, Formula
 from course_utils.variables import Variable
 
 MAX_CELLS = 250_000_000  # 2 GB

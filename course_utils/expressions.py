@@ -21,14 +21,13 @@ from course_utils.errors import CourseError
 from course_utils.variables import Variable
 
 Memory = dict[Any, Any]
-ARITHMETIC: dict[type, Any] = {
-    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide,
-    ast.Pow: np.power, ast.Mod: np.mod, ast.FloorDiv: np.floor_divide,
-    ast.USub: np.negative, ast.UAdd: np.positive,
+ARITHMETIC: dict[str, Any] = {
+    "+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power, "%%": np.mod,
+    "%/%": np.floor_divide, "power": np.power,
 }  # fmt: skip
-COMPARISONS: dict[type, Any] = {
-    ast.Eq: np.equal, ast.NotEq: np.not_equal, ast.Lt: np.less, ast.LtE: np.less_equal,
-    ast.Gt: np.greater, ast.GtE: np.greater_equal,
+COMPARISONS: dict[str, Any] = {
+    "==": np.equal, "!=": np.not_equal, "<": np.less, "<=": np.less_equal, ">": np.greater,
+    ">=": np.greater_equal,
 }  # fmt: skip
 MATHS: dict[str, Any] = {
     "log2": np.log2, "log10": np.log10, "log1p": np.log1p, "exp": np.exp, "sqrt": np.sqrt,
@@ -45,6 +44,8 @@ SYNONYMS = {
     "C": "factor", "as.factor": "factor", "ordered": "factor", "where": "ifelse", "std": "sd",
     "maximum": "pmax", "minimum": "pmin", "ceil": "ceiling", "absolute": "abs", "arcsin": "asin",
     "arcsinh": "asinh", "isnan": "is.na", "ln": "log", "contr.treatment": "Treatment",
+    "**": "^", "%": "%%", "//": "%/%", "&&": "&", "and": "&", "||": "|", "or": "|", "not": "!",
+    "~": "!",
 }  # fmt: skip
 
 
@@ -74,23 +75,24 @@ def logical(truth: Any, unknown: Any = False) -> pd.Categorical:
     return pd.Categorical.from_codes(np.atleast_1d(np.where(unknown, -1, truth)), [False, True])
 
 
-def compare(operator: ast.cmpop, left: Any, right: Any) -> pd.Categorical:
-    if isinstance(operator, ast.In):
-        options = right if isinstance(right, list) else [right]
-        matches = [number(compare(ast.Eq(), left, option)) == 1 for option in options]
-        return logical(np.any(matches, axis=0))
+def compare(symbol: str, left: Any, right: Any) -> pd.Categorical:
     unknown = pd.isna(left) | pd.isna(right)
-    if isinstance(operator, ast.Eq | ast.NotEq) and (is_text(left) or is_text(right)):
+    if symbol in ("==", "!=") and (is_text(left) or is_text(right)):
         left, right = (np.frompyfunc(level_label, 1, 1)(np.asarray(x)) for x in (left, right))
     else:
         left, right = number(left), number(right)
-    return logical(COMPARISONS[type(operator)](left, right), unknown)
+    return logical(COMPARISONS[symbol](left, right), unknown)
 
 
-def connect(operator: ast.boolop, values: list[Any]) -> pd.Categorical:
+def among(x: Any, options: Any) -> pd.Categorical:
+    options = options if isinstance(options, list) else [options]
+    return logical(np.any([number(compare("==", x, option)) == 1 for option in options], axis=0))
+
+
+def connect(*values: Any, is_or: bool) -> pd.Categorical:
     """And, or. One false settles an "and", and one true an "or", even if the rest are missing."""
     numbers = np.array(np.broadcast_arrays(*map(number, values)))
-    missing, is_or = np.isnan(numbers), isinstance(operator, ast.Or)
+    missing = np.isnan(numbers)
     settled = (((numbers != 0) == is_or) & ~missing).any(axis=0)
     return logical(settled == is_or, ~settled & missing.any(axis=0))
 
@@ -164,12 +166,16 @@ FUNCTIONS: dict[str, Any] = {
     "I": lambda x: x,
     "c": lambda *items: list(items),
     "log": lambda x, base=np.e: np.log(number(x)) / np.log(base),
-    "power": lambda x, exponent: number(x) ** number(exponent),
     "round": lambda x, digits=0: np.round(number(x), digits),
     "pmax": lambda *xs: functools.reduce(np.maximum, map(number, xs)),
     "pmin": lambda *xs: functools.reduce(np.minimum, map(number, xs)),
     "is.na": lambda x: logical(pd.isna(x)),
     "Treatment": lambda reference: {"ref": str(reference)},
+    "!": lambda x: compare("==", number(x), 0),
+    "&": functools.partial(connect, is_or=False),
+    "|": functools.partial(connect, is_or=True),
+    "%in%": among,
+    "in": among,
     "ifelse": ifelse,
     "cut": cut,
 }
@@ -183,6 +189,10 @@ LEARNERS: dict[str, Any] = {
 def find_function(name: str, memory: Memory) -> Callable[..., Any]:
     if name in MATHS:
         return lambda x: MATHS[name](number(x))
+    if name in ARITHMETIC:
+        return lambda left, right: ARITHMETIC[name](number(left), number(right))
+    if name in COMPARISONS:
+        return functools.partial(compare, name)
     if name in LEARNERS:
         return functools.partial(LEARNERS[name], memory)
     if name in FUNCTIONS:
@@ -201,19 +211,8 @@ def evaluate(node: ast.expr, columns: Mapping[str, Any], memories: Memory) -> An
             return column if isinstance(column, pd.Categorical) else number(column)
         case ast.Constant(value):
             return value
-        case ast.List(elts=items) | ast.Tuple(elts=items):
-            return [value_of(item) for item in items]
-        case ast.BinOp(left, op, right) if type(op) in ARITHMETIC:
-            return ARITHMETIC[type(op)](number(value_of(left)), number(value_of(right)))
-        case ast.UnaryOp(ast.Not() | ast.Invert(), operand):
-            return compare(ast.Eq(), number(value_of(operand)), 0)
-        case ast.UnaryOp(op, operand):
-            return ARITHMETIC[type(op)](number(value_of(operand)))
-        case ast.BoolOp(op, operands):
-            return connect(op, [value_of(operand) for operand in operands])
-        case ast.Compare(first, ops, rest) if {*map(type, ops)} <= {*COMPARISONS, ast.In}:
-            sides = [value_of(side) for side in [first, *rest]]
-            return connect(ast.And(), list(map(compare, ops, sides, sides[1:])))
+        case ast.Call(ast.Name("+" | "-" as sign), [operand]):
+            return ARITHMETIC[sign](0, number(value_of(operand)))
         case ast.Call(ast.Name(name), args, keywords):
             function = find_function(name, memories.setdefault(node, {}))
             named = {str(k.arg): value_of(k.value) for k in keywords if k.arg != "na.rm"}

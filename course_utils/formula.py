@@ -1,15 +1,19 @@
-"""Reading a formula as R does: from its text to an outcome and a list of terms."""
+"""Reading a formula's text as R does, with one grammar inside and outside a function's brackets.
+
+The text becomes a tree of columns, constants and calls. As in R, an operator is a call too:
+`a + log(b)` is `+(a, log(b))`. What the `+` then means is up to `terms.py` or `expressions.py`.
+"""
 
 import ast
 import functools
+import math
 import re
-from dataclasses import dataclass
 
 from course_utils.columns import column_position, quote
 from course_utils.errors import CourseError
-from course_utils.expressions import SUMMARIES, SYNONYMS
-from course_utils.terms import expand_terms
-from course_utils.variables import Variable, recognise
+from course_utils.expressions import COMPARISONS, SUMMARIES, SYNONYMS
+from course_utils.terms import Formula, expand_terms
+from course_utils.variables import as_variable
 
 MAX_TOKENS = 1_000
 NAME = re.compile(r"`[^`]+`|(?:[^\W\d]|\.(?!\d))[\w.]*")
@@ -17,26 +21,17 @@ NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 TOKEN = re.compile(
     rf"""{NAME.pattern}|{NUMBER.pattern}|"[^"]*"|'[^']*'|%in%|%/%|%%|\*\*|//|[<>=!]=|&&|\|\||\S"""
 )
-OPERATORS = {"+", "-", "*", "/", ":", "^", "**", "%in%", "(", ")"}
-# `and` and `or` bind as loosely as R's & and |, where Python's own & and | do not.
-PYTHON = {
-    "^": "**", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not", "%in%": "in",
-    "%%": "%", "%/%": "//", "and": "and", "or": "or", "not": "not", "in": "in",
+# How tightly an operator binds, between two operands or before one: `a + b * c` is `a + (b * c)`.
+BETWEEN = {
+    "|": 1, "||": 1, "or": 1, "&": 2, "&&": 2, "and": 2, "in": 4, **dict.fromkeys(COMPARISONS, 4),
+    "+": 5, "-": 5, "*": 6, "/": 6, "%": 6, "//": 6, "%in%": 7, "%%": 7, "%/%": 7, ":": 8,
+    "^": 10, "**": 10,
 }  # fmt: skip
+BEFORE = {"!": 3, "not": 3, "+": 9, "-": 9, "~": 9}
 CONSTANTS = {
-    "TRUE": "True", "T": "True", "True": "True", "FALSE": "False", "F": "False", "False": "False",
-    "pi": "3.141592653589793", "np.pi": "3.141592653589793", "Inf": "1e999", "np.inf": "1e999",
+    "TRUE": True, "T": True, "True": True, "FALSE": False, "F": False, "False": False,
+    "pi": math.pi, "np.pi": math.pi, "Inf": math.inf, "np.inf": math.inf,
 }  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Formula:
-    """Each term is a tuple of variables. `mentioned` includes variables that `-` took away."""
-
-    outcome: Variable
-    terms: tuple[tuple[Variable, ...], ...]
-    intercept: bool
-    mentioned: tuple[Variable, ...]
 
 
 def spell(tokens: list[str]) -> str:
@@ -49,49 +44,95 @@ def spell(tokens: list[str]) -> str:
     return text
 
 
-def read_variable(tokens: list[str], columns: tuple[str, ...]) -> Variable:
-    """Turn an expression into a Python syntax tree whose names are columns and functions."""
-    if len(tokens) > MAX_TOKENS / 4:
-        raise CourseError(
-            f"{spell(tokens[:9])}... is too long. Make it a column of the data first."
-        )
-    source, used = [], []
-    names: dict[str, str] = {}  # Python parses stand-ins, as it can't parse `class` or `SAT.Q`
-    for i, (token, following) in enumerate(zip(tokens, [*tokens[1:], ""], strict=True)):
-        owner, _, method = token.rpartition(".")
-        method = SYNONYMS.get(method, method)
-        if token in PYTHON and token not in columns:
-            source.append(PYTHON[token])
-        elif token in CONSTANTS and token not in columns:
-            source.append(CONSTANTS[token])
-        elif not NAME.fullmatch(token):
-            source.append(repr(token[1:-1]) if len(token) > 1 and token[0] in "'\"" else token)
-        elif following == "(" and owner in columns and method in SUMMARIES:  # x.mean()
-            source.append(f"_{i}(_{i}_)")
-            names |= {f"_{i}": method, f"_{i}_": owner}
-            used.append(owner)
-        else:
-            name = token.strip("`")
-            if following == "(":
-                name = method if owner in ("np", "numpy", "math") else SYNONYMS.get(name, name)
-            elif following != "=":
-                used.append(name)
-            source.append(f"_{i}")
-            names[f"_{i}"] = name
-    label = spell(tokens)
-    try:
-        tree = ast.parse(" ".join(source).replace("_) ( )", "_)"), mode="eval").body
-    except SyntaxError:
-        hint = " To test for equality, write ==." if "=" in tokens else ""
-        raise CourseError(f"Can't read {label} in the formula.{hint}") from None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name):
-            node.id = names[node.id]
-        elif isinstance(node, ast.keyword):
-            node.arg = names.get(str(node.arg))
-    if isinstance(tree, ast.Name):
-        return Variable(tree.id, (tree.id,), "identity", tree)
-    return Variable(label, tuple(dict.fromkeys(used)), recognise(tree), tree)
+def call(name: str, *args: ast.expr) -> ast.Call:
+    """A call of a function or an operator, under R's name for it."""
+    name = re.sub(r"^(np|numpy|math)\.", "", name)
+    return ast.Call(ast.Name(SYNONYMS.get(name, name)), list(args), [])
+
+
+class Reader:
+    """Builds a tree from tokens, left to right. `labels` has each function call as written."""
+
+    def __init__(self, tokens: list[str], columns: tuple[str, ...]) -> None:
+        self.tokens, self.columns, self.position = [*tokens, ""], columns, 0
+        self.labels: dict[ast.expr, str] = {}
+        self.tree = self.expression()
+        if self.peek():
+            raise self.unreadable()
+
+    def peek(self, further: int = 0) -> str:
+        return self.tokens[self.position + further]
+
+    def take(self) -> str:
+        self.position += 1
+        return self.tokens[self.position - 1]
+
+    def unreadable(self) -> CourseError:
+        hint = {"=": "To test for equality, write ==.", "[": "Make it a column of the data first."}
+        usual = "Join predictors with +, and look for a missing or a spare +."
+        place = " ".join(self.tokens[: self.position + 1][-5:]).strip()
+        return CourseError(f"Can't read the formula at {place!r}. {hint.get(self.peek(), usual)}")
+
+    def expression(self, floor: int = 0) -> ast.expr:
+        """Operands joined by operators, for as long as those bind more tightly than `floor`."""
+        tree, compared = self.operand(), None
+        while (strength := BETWEEN.get(self.peek(), 0)) > floor:
+            symbol = self.take()
+            right = self.expression(strength - (symbol in ("^", "**")))  # a^b^c is a^(b^c)
+            if compared and strength == BETWEEN["<"]:  # 3 < x < 6
+                tree = call("&", tree, call(symbol, compared, right))
+            else:
+                tree = call(symbol, tree, right)
+            compared = right if strength == BETWEEN["<"] else None
+        return tree
+
+    def operand(self) -> ast.expr:
+        token = self.peek()
+        if token in BEFORE and not (token == "not" and token in self.columns):
+            return call(self.take(), self.expression(BEFORE[token]))
+        if token in ("(", "["):
+            items = self.arguments(call("c"))
+            is_bracket = token == "(" and len(items.args) == 1 and not items.keywords
+            return items.args[0] if is_bracket else items
+        if token == ".":
+            return call(self.take())
+        if NUMBER.fullmatch(token):
+            number = float(self.take())
+            return ast.Constant(int(number) if number.is_integer() else number)
+        if len(token) > 1 and token[0] in "'\"":
+            return ast.Constant(self.take()[1:-1])
+        if token in CONSTANTS and token not in self.columns:
+            return ast.Constant(CONSTANTS[self.take()])
+        if not NAME.fullmatch(token):
+            raise self.unreadable()
+        if self.peek(1) == "(":
+            return self.function()
+        column_position(self.columns, name := self.take().strip("`"))
+        return ast.Name(name)
+
+    def function(self) -> ast.Call:
+        start, name = self.position, self.take()
+        owner, _, method = name.rpartition(".")
+        is_method = owner in self.columns and SYNONYMS.get(method, method) in SUMMARIES  # x.mean()
+        tree = self.arguments(call(method, ast.Name(owner)) if is_method else call(name))
+        self.labels[tree] = spell(self.tokens[start : self.position])
+        return tree
+
+    def arguments(self, tree: ast.Call) -> ast.Call:
+        """The call, with what is in the brackets that come next."""
+        closing = ")" if self.take() == "(" else "]"
+        while self.peek() != closing:
+            if NAME.fullmatch(self.peek()) and self.peek(1) == "=":
+                name, _ = self.take(), self.take()
+                tree.keywords.append(ast.keyword(name, self.expression()))
+            else:
+                tree.args.append(self.expression())
+            if self.peek() == ",":
+                self.take()
+            elif self.peek() != closing:
+                raise self.unreadable()
+        self.take()
+        return tree
 
 
 def split_sides(text: str) -> tuple[list[str], list[str]]:
@@ -108,43 +149,6 @@ def split_sides(text: str) -> tuple[list[str], list[str]]:
     return tokens[: tokens.index("~")], tokens[tokens.index("~") + 1 :]
 
 
-def find_variables(
-    tokens: list[str], columns: tuple[str, ...], dot: list[str]
-) -> tuple[str, list[Variable]]:
-    """The right-hand side with each variable replaced by v0, v1, ..., and those variables."""
-    variables: dict[str, Variable] = {}
-
-    def placeholder(expression: list[str]) -> str:
-        variable = read_variable(expression, columns)
-        variables.setdefault(key := ast.dump(variable.tree), variable)
-        return f"v{list(variables).index(key)}"
-
-    skeleton, start = [], 0
-    while start < len(tokens):
-        token, end = tokens[start], start + 1
-        if token == ".":
-            if not 0 < len(dot) < MAX_TOKENS / 2:
-                raise CourseError(f"The . stands for the other columns, and there are {len(dot)}.")
-            skeleton.append(f"({' + '.join(placeholder([f'`{name}`']) for name in dot)})")
-        elif NAME.fullmatch(token):
-            if tokens[end : end + 1] == ["("]:
-                depth, end = 1, end + 1
-                while depth and end < len(tokens):
-                    depth, end = depth + (tokens[end] == "(") - (tokens[end] == ")"), end + 1
-            skeleton.append(placeholder(tokens[start:end]))
-        elif NUMBER.fullmatch(token):
-            skeleton.append(f"n{token}")
-        elif token in OPERATORS:
-            skeleton.append(token)
-        else:
-            raise CourseError(
-                f"Can't read the {token} in the formula. Join predictors with +, put a sum or a "
-                "comparison inside I(), and put `backticks` around an unusual column name."
-            )
-        start = end
-    return " ".join(skeleton), list(variables.values())
-
-
 @functools.lru_cache(maxsize=256)
 def parse(text: str, columns: tuple[str, ...]) -> Formula:
     """Read a formula. Main effects come first, then pairs, and so on, each in the order written.
@@ -154,7 +158,14 @@ def parse(text: str, columns: tuple[str, ...]) -> Formula:
     (['a', 'c', 'b:a', 'a:c'], False)
     """
     try:
-        return read_formula(text, columns)
+        left, right = split_sides(text)
+        outcome = as_variable(Reader(left, columns).tree, spell(left))
+        reader = Reader(right, columns)
+        return expand_terms(outcome, reader.tree, reader.labels, columns)
+    except RecursionError:
+        raise CourseError(
+            "An expression is too long. Make it a column of the data first."
+        ) from None
     except CourseError:
         bare = re.sub(r"`[^`]*`|'[^']*'|\"[^\"]*\"", "", text)
         for name in sorted(columns, key=len, reverse=True):
@@ -162,20 +173,3 @@ def parse(text: str, columns: tuple[str, ...]) -> Formula:
             if name.strip() and quote(name) != name and re.search(alone, bare):
                 raise CourseError(f"Put backticks around the name: {quote(name)}.") from None
         raise
-
-
-def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
-    left, right = split_sides(text)
-    outcome = read_variable(left, columns)
-    dot = [name for name in columns if name not in outcome.columns]
-    skeleton, variables = find_variables(right, columns, dot)
-    for variable in [outcome, *variables]:
-        for name in variable.columns:
-            column_position(columns, name)
-    found, intercept = expand_terms(skeleton, [variable.name for variable in variables])
-    terms = tuple(tuple(variables[i] for i in sorted(term)) for term in found)
-    if any(outcome in term for term in terms):
-        raise CourseError(f"{outcome.name} is the outcome, so it can't be a predictor too.")
-    if not terms and not intercept:
-        raise CourseError("That formula leaves nothing to estimate: no predictor, no intercept.")
-    return Formula(outcome, terms, intercept, tuple(variables))

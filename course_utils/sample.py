@@ -10,7 +10,7 @@ from course_utils.columns import check_meant_as_category, find_column, read_colu
 from course_utils.display import count, listing
 from course_utils.errors import CourseError
 from course_utils.expressions import Memory, is_logical, number, work_out
-from course_utils.formula import Formula
+from course_utils.terms import Formula
 from course_utils.variables import Variable
 
 

@@ -1,45 +1,73 @@
 """Multiplying out a formula's right-hand side: `a * b` is `a + b + a:b`, and so on."""
 
-from formulaic.errors import FormulaParsingError
-from formulaic.parser import DefaultFormulaParser, DefaultOperatorResolver
-from formulaic.parser.types import ASTNode, Operator, Token
+import ast
+from dataclasses import dataclass
 
 from course_utils.errors import CourseError
+from course_utils.variables import Variable, as_variable
 
 MAX_COEFFICIENTS = 2_000
+MAX_DOT = 499
 Terms = list[frozenset[int]]
 
 
-class Algebra:
-    """R's rules for + - * / : ^ and %in%. A term is a set of variables, by their numbers."""
+@dataclass(frozen=True)
+class Formula:
+    """Each term is a tuple of variables. `mentioned` includes variables that `-` took away."""
 
-    def __init__(self, names: list[str]) -> None:
-        self.names, self.intercept = names, True
+    outcome: Variable
+    terms: tuple[tuple[Variable, ...], ...]
+    intercept: bool
+    mentioned: tuple[Variable, ...]
+
+
+class Algebra:
+    """R's rules for + - * / : ^ and %in%. A term is a set of positions in `variables`."""
+
+    def __init__(self, labels: dict[ast.expr, str], dot: list[str]) -> None:
+        self.labels, self.dot, self.intercept = labels, dot, True
+        self.variables: list[Variable] = []
+        self.positions: dict[str, int] = {}
 
     def name(self, term: frozenset[int]) -> str:
-        return ":".join(self.names[i] for i in sorted(term))
+        return ":".join(self.variables[i].name for i in sorted(term))
+
+    def single(self, node: ast.expr) -> frozenset[int]:
+        """A variable as a term. Two spellings with the same tree are one variable."""
+        position = self.positions.setdefault(ast.dump(node), len(self.variables))
+        if position == len(self.variables):
+            self.variables.append(as_variable(node, self.labels.get(node, "")))
+        return frozenset([position])
 
     def cross(self, left: Terms, right: Terms) -> Terms:
         if len(left) * len(right) > 100 * MAX_COEFFICIENTS:
             raise CourseError(f"That formula has more than {MAX_COEFFICIENTS:,} terms.")
         return list(dict.fromkeys(a | b for a in left for b in right))
 
-    def expand(self, node: ASTNode | Token, adding: bool = True) -> Terms:
-        if isinstance(node, Token):
-            if node.token.startswith("v"):
-                return [frozenset([int(node.token[1:])])]
-            if node.token not in ("n0", "n1"):
-                raise CourseError(
-                    f"Outside I(), a formula does no arithmetic, so it can't use {node.token[1:]}. "
-                    "Write, for example, I(x / 10) or I(x + 5)."
-                )
-            self.intercept = (node.token == "n1") == adding
-            return []
-        symbol, (*first, last) = node.operator.symbol, node.args
-        left = self.expand(first[0], adding) if first else []
-        if symbol in ("^", "**"):
-            return self.power(left, str(last)[1:] if str(last).startswith("n") else "")
-        right = self.expand(last, adding != (symbol == "-"))
+    def expand(self, node: ast.expr, adding: bool = True) -> Terms:
+        if isinstance(node, ast.Name) or node in self.labels:
+            return [self.single(node)]
+        match node:
+            case ast.Constant(0 | 1 as number) if not isinstance(number, bool):
+                self.intercept = (number == 1) == adding
+                return []
+            case ast.Call(ast.Name(".")):
+                if not 0 < (others := len(self.dot)) <= MAX_DOT:
+                    raise CourseError(
+                        f"The . stands for the other columns, and there are {others}."
+                    )
+                return [self.single(ast.Name(name)) for name in self.dot]
+            case ast.Call(ast.Name("^"), [base, exponent]):
+                return self.power(self.expand(base, adding), getattr(exponent, "value", None))
+            case ast.Call(ast.Name("+" | "-" | "*" | "/" | ":" | "%in%" as symbol), [*first, last]):
+                left = self.expand(first[0], adding) if first else []
+                return self.join(symbol, left, self.expand(last, adding != (symbol == "-")))
+        raise CourseError(
+            "A formula does arithmetic and comparisons only inside I(), as in I(x / 10) or "
+            "I(x > 3). Put `backticks`, not quotes, around an unusual column name."
+        )
+
+    def join(self, symbol: str, left: Terms, right: Terms) -> Terms:
         if symbol == "+":
             return left + right
         if symbol == "-":
@@ -54,52 +82,35 @@ class Algebra:
                 "Outside I(), 0 and 1 stand for the intercept: join them with + or -."
             )
         if left == right and len(left) == 1:
-            return self.power(left, "2")
+            return self.power(left, 2)
         if symbol == "/":
             return left + self.cross([frozenset().union(*left)], right)
-        if symbol == "in":
+        if symbol == "%in%":
             return self.cross(left, [frozenset().union(*right)])
         return (left + right if symbol == "*" else []) + self.cross(left, right)
 
-    def power(self, terms: Terms, exponent: str) -> Terms:
-        if len({*terms}) < 2 or not exponent.isdigit() or int(exponent) < 1:
+    def power(self, terms: Terms, exponent: object) -> Terms:
+        if len({*terms}) < 2 or not isinstance(exponent, int) or exponent < 1:
             base = self.name(terms[0]) if terms else "x"
             raise CourseError(
                 f"Outside I(), a formula does no arithmetic, so that power of {base} would "
                 f"vanish. Write I({base}^{exponent or 2})."
             )
         crossed = terms
-        for _ in range(min(int(exponent), len(terms)) - 1):
+        for _ in range(min(exponent, len(terms)) - 1):
             crossed = self.cross(terms, crossed)
         return crossed
 
 
-class Operators(DefaultOperatorResolver):
-    """formulaic's operators, with %in% binding as in R: tighter than *, looser than :."""
-
-    @property
-    def operators(self) -> list[Operator]:
-        others = [operator for operator in super().operators if operator.symbol != "in"]
-        return [*others, Operator("in", arity=2, precedence=250, associativity="left")]
-
-
-PARSER = DefaultFormulaParser(Operators(), include_intercept=False)
-
-
-def expand_terms(skeleton: str, names: list[str]) -> tuple[Terms, bool]:
-    """The terms in R's order, and whether there is an intercept.
-
-    In `skeleton`, v0 stands for the variable `names[0]`, and n1 for the number 1.
-
-    >>> expand_terms("v0 / v1 - n1", ["school", "age"])
-    ([frozenset({0}), frozenset({0, 1})], False)
-    """
-    try:
-        tree = PARSER.get_ast(skeleton)
-    except FormulaParsingError:
-        tree = None
-    if tree is None:
-        raise CourseError("Can't read the formula: look for a missing or a spare + in it.")
-    algebra = Algebra(names)
-    terms = sorted(dict.fromkeys(algebra.expand(tree)), key=len)
-    return terms, algebra.intercept
+def expand_terms(
+    outcome: Variable, tree: ast.expr, labels: dict[ast.expr, str], columns: tuple[str, ...]
+) -> Formula:
+    """The formula whose right-hand side is this tree, with its terms in R's order."""
+    algebra = Algebra(labels, [name for name in columns if name not in outcome.columns])
+    found = sorted(dict.fromkeys(algebra.expand(tree)), key=len)
+    terms = tuple(tuple(algebra.variables[i] for i in sorted(term)) for term in found)
+    if any(outcome in term for term in terms):
+        raise CourseError(f"{outcome.name} is the outcome, so it can't be a predictor too.")
+    if not terms and not algebra.intercept:
+        raise CourseError("That formula leaves nothing to estimate: no predictor, no intercept.")
+    return Formula(outcome, terms, algebra.intercept, tuple(algebra.variables))

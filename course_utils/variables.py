@@ -34,7 +34,9 @@ class Variable:
     def power(self) -> int | None:
         """1 for `x`, 2 for `I(x^2)`, and so on; None if it is no whole power of a column."""
         match self.tree:
-            case ast.Call(ast.Name("I"), [ast.BinOp(ast.Name(), ast.Pow(), ast.Constant(int(n)))]):
+            case ast.Call(
+                ast.Name("I"), [ast.Call(ast.Name("^"), [ast.Name(), ast.Constant(int(n))])]
+            ):
                 return n
         return 1 if self.transform == "identity" else None
 
@@ -45,6 +47,19 @@ class Variable:
     def unlog(self, value: Any) -> Any:
         """A value of this variable in its column's units if it is a log, and otherwise as it is."""
         return np.power(LOG_BASES[str(self.transform)], value) if self.is_log else value
+
+
+def as_variable(tree: ast.expr, label: str) -> Variable:
+    """The variable that a tree stands for. A bare column is known by its own name."""
+    name = tree.id if isinstance(tree, ast.Name) else label
+    return Variable(name, tuple(dict.fromkeys(columns_in(tree))), recognise(tree), tree)
+
+
+def columns_in(tree: ast.expr) -> list[str]:
+    if isinstance(tree, ast.Call):
+        arguments = [*tree.args, *(keyword.value for keyword in tree.keywords)]
+        return [name for argument in arguments for name in columns_in(argument)]
+    return [tree.id] if isinstance(tree, ast.Name) else []
 
 
 def recognise(tree: ast.expr) -> str | None:

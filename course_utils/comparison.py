@@ -6,7 +6,7 @@ from itertools import combinations
 import pandas as pd
 
 from course_utils.design import Part
-from course_utils.display import DIGITS, Table, check_digits, escape, format_number
+from course_utils.display import DIGITS, Table, check_digits, escape, format_number, listing
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
 from course_utils.tables import coefficient_notes
@@ -17,6 +17,8 @@ LEGEND = "Standard errors in brackets. * p < 0.05, ** p < 0.01, *** p < 0.001."
 
 # A term's names and a coefficient's levels, sorted so that a:b and b:a share a row.
 Key = tuple[tuple[str, str], ...]
+# A term's names, and its categories with no baseline: a group's slope is not its offset.
+Heading = tuple[tuple[str, ...], str]
 
 
 class Comparison(Table):
@@ -99,33 +101,37 @@ def compare_models(
 
 def _coefficient_rows(models: Sequence[Fit], digits: int) -> list[list[str]]:
     """Terms in order of first appearance, with the intercept first and interactions last."""
-    terms: dict[tuple[str, ...], dict[Key, tuple[Part, ...]]] = {}
-    cells: dict[tuple[Key, int], tuple[str, str]] = {}
+    terms: dict[Heading, dict[Key, tuple[Part, ...]]] = {}
+    cells: dict[tuple[Heading, Key, int], tuple[str, str]] = {}
     for i, model in enumerate(models):
         numbers = zip(model.params, model.bse, model.pvalues, strict=True)
         for coefficient, (estimate, se, p) in zip(model.design.coefficients, numbers, strict=True):
             parts = coefficient.parts
-            term = terms.setdefault(tuple(name for name, _ in _key(parts)), {})
+            within = sorted(v.short_name for v in coefficient.within if len(parts) > 1)
+            heading = tuple(name for name, _ in _key(parts)), listing(within)
+            term = terms.setdefault(heading, {})
             if len(parts) == 1 and parts[0].level is not None:
                 variable = parts[0].variable
                 baseline = (Part(variable, "", variable.levels[0]),)
                 term.setdefault(_key(baseline), baseline)
-                cells.setdefault((_key(baseline), i), ("baseline", ""))
+                cells.setdefault((heading, _key(baseline), i), ("baseline", ""))
             term.setdefault(_key(parts), parts)
             stars = "*" * sum(p < limit for limit in STARS)
             shown, error = format_number(estimate, digits), format_number(se, digits)
-            cells[_key(parts), i] = (shown + stars or "not estimated", error and f"({error})")
+            cell = shown + stars or "not estimated", error and f"({error})"
+            cells[heading, _key(parts), i] = cell
 
     rows = []
-    for names in sorted(terms, key=len):
-        order = [part.variable.short_name for part in next(iter(terms[names].values()))]
-        for number, (key, parts) in enumerate(terms[names].items()):
+    for heading in sorted(terms, key=lambda heading: len(heading[0])):
+        order = [part.variable.short_name for part in next(iter(terms[heading].values()))]
+        title = " × ".join(order) + (heading[1] and f", within each {heading[1]}")
+        for number, (key, parts) in enumerate(terms[heading].items()):
             ordered = sorted(parts, key=lambda part: order.index(part.variable.short_name))
             label = " × ".join(part.level or part.label for part in ordered) or "intercept"
             if any(part.level is not None for part in parts):
-                rows += [[" × ".join(order), *[""] * len(models)]] * (number == 0)
+                rows += [[title, *[""] * len(models)]] * (number == 0)
                 label = INDENT + label
-            found = [cells.get((key, i), ("", "")) for i in range(len(models))]
+            found = [cells.get((heading, key, i), ("", "")) for i in range(len(models))]
             estimates, errors = zip(*found, strict=True)
             rows += [[label, *estimates]] + [["", *errors]] * any(errors)
     return rows

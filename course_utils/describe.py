@@ -44,6 +44,8 @@ def _summary(column: pd.Series) -> dict[str, Any]:
     if isinstance(column.dtype, pd.SparseDtype):
         column = column.sparse.to_dense()
     present = column.dropna()
+    if infer_dtype(present) == "string":  # as in a model, blank text is missing
+        present = present[~present.isin([text for text in present.unique() if not text.strip()])]
     kind = infer_dtype(present)
     if present.empty:
         summary = {"type": "empty"}

@@ -47,6 +47,10 @@ class Part:
     level: str | None = None
     position: int | None = None
 
+    @property
+    def is_baseline(self) -> bool:
+        return self.level is not None and self.position == 0
+
     def column(self, value: Any) -> np.ndarray:
         if self.level is not None:
             return value.codes == self.position
@@ -55,10 +59,14 @@ class Part:
 
 @dataclass(frozen=True)
 class Coefficient:
-    """One column of the design matrix: the product of its parts. The intercept has none."""
+    """One column of the design matrix: the product of its parts. The intercept has none.
+
+    A category in `within` has no baseline here, so each level gets its own figure, not an offset.
+    """
 
     term: Term | None
     parts: tuple[Part, ...]
+    within: tuple[Variable, ...] = ()
 
     @property
     def label(self) -> str:
@@ -138,7 +146,9 @@ class Design:
                     f"{MAX_CELLS:,} for rows times coefficients). Use fewer categories or terms."
                 )
             # The first variable's levels change fastest.
-            coefficients += [Coefficient(term, p[::-1]) for p in itertools.product(*choices[::-1])]
+            within = tuple(parts[0].variable for parts in choices if parts[0].is_baseline)
+            for chosen in itertools.product(*choices[::-1]):
+                coefficients.append(Coefficient(term, chosen[::-1], within))
         if (total := len(coefficients)) > rows:
             raise CourseError(
                 f"The model has {total:,} coefficients but only {count(rows, 'row')} to estimate "
@@ -160,14 +170,16 @@ class Design:
                 levels[name] = sample.data[name].iloc[examples].tolist()
         return {name: levels[name] for name in self.predictors if name in levels}
 
-    def evaluate(self, data: pd.DataFrame, variables: Iterable[Variable]) -> dict[Variable, Any]:
-        """The values of some of the model's variables on other data."""
+    def evaluate(
+        self, data: pd.DataFrame, variables: Iterable[Variable], *, strict: bool = True
+    ) -> dict[Variable, Any]:
+        """Some of the model's variables on other data. `strict` refuses log(0) and the like."""
         values = {}
         for variable in variables:
             columns = {name: self._read(data, name, variable) for name in variable.columns}
             value = work_out(variable, columns, self._memories, len(data))
             undefined = unusable(value) & ~missing_inputs(variable, columns)
-            refuse_undefined(variable, undefined, columns, data.index)
+            refuse_undefined(variable, undefined & strict, columns, data.index)
             values[variable] = match_levels(variable, value) if variable.levels else value
         return values
 
@@ -197,10 +209,10 @@ class Design:
                 column *= other
         return matrix
 
-    def matrix(self, newdata: Any) -> np.ndarray:
+    def matrix(self, newdata: Any, *, strict: bool = True) -> np.ndarray:
         """Design rows for new data. A row with a missing input is all NaN."""
         data = as_frame(newdata)
-        values = self.evaluate(data, self.variables)
+        values = self.evaluate(data, self.variables, strict=strict)
         matrix = self.assemble(values, len(data))
         for value in values.values():
             matrix[unusable(value)] = np.nan
@@ -211,6 +223,8 @@ def match_levels(variable: Variable, value: Any) -> pd.Categorical:
     """New values as the fitted levels, matched by name."""
     codes, found = pd.factorize(value)
     labels = [level_label(level) for level in found]
+    if {*variable.levels} == {"False", "True"}:
+        labels = [{"0": "False", "1": "True"}.get(label, label) for label in labels]
     positions = pd.Index(variable.levels).get_indexer(labels)
     if (positions < 0).any():
         unseen = labels[positions.argmin()]
@@ -222,12 +236,14 @@ def match_levels(variable: Variable, value: Any) -> pd.Categorical:
 
 
 def as_frame(data: Any) -> pd.DataFrame:
-    """New data as a DataFrame. A dictionary, one row or one named column will do."""
+    """New data as a DataFrame. Dictionaries, one row or one named column will do."""
     if isinstance(data, pd.DataFrame):
         return data
     if isinstance(data, pd.Series):
         is_row = data.index.inferred_type == "string"
         return data.to_frame().T.infer_objects() if is_row else data.to_frame()
+    if isinstance(data, list) and all(isinstance(row, Mapping) for row in data):
+        return pd.DataFrame(data)
     if isinstance(data, Mapping):
         try:
             return pd.DataFrame(data if any(map(np.ndim, data.values())) else [data])

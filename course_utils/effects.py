@@ -66,7 +66,7 @@ def standardize(variable: Variable, values: dict[Variable, Any]) -> Any:
     """A variable's z-scores. In a polynomial, x is standardised first and then raised."""
     value = values[variable]
     match variable.tree:
-        case ast.Call(ast.Name("I"), [ast.BinOp(base, ast.Pow(), ast.Constant(int(power)))]):
+        case ast.Call(ast.Name("I"), [ast.Call(ast.Name("^"), [base, ast.Constant(int(power))])]):
             spellings = (ast.unparse(base), f"I({ast.unparse(base)})")
             for other in values:
                 if ast.unparse(other.tree) in spellings and not other.levels:

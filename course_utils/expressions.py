@@ -16,7 +16,14 @@ import numpy as np
 import pandas as pd
 from formulaic.transforms import poly as polynomial
 
-from course_utils.columns import categorise, did_you_mean, level_label, not_a_number, recode
+from course_utils.columns import (
+    PLAIN_NUMBER,
+    categorise,
+    did_you_mean,
+    level_label,
+    not_a_number,
+    recode,
+)
 from course_utils.errors import CourseError
 from course_utils.variables import Variable
 
@@ -33,7 +40,6 @@ MATHS: dict[str, Any] = {
     "log2": np.log2, "log10": np.log10, "log1p": np.log1p, "exp": np.exp, "sqrt": np.sqrt,
     "abs": np.abs, "sign": np.sign, "floor": np.floor, "ceiling": np.ceil, "sin": np.sin,
     "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "asinh": np.arcsinh, "square": np.square,
-    "as.numeric": np.positive, "as.integer": np.trunc,
 }  # fmt: skip
 SUMMARIES: dict[str, Any] = {
     "mean": np.mean, "median": np.median, "min": np.min, "max": np.max,
@@ -76,6 +82,8 @@ def logical(truth: Any, unknown: Any = False) -> pd.Categorical:
 
 
 def compare(symbol: str, left: Any, right: Any) -> pd.Categorical:
+    if isinstance(right, list):
+        raise ValueError("to compare with several values, write %in%")
     unknown = pd.isna(left) | pd.isna(right)
     if symbol in ("==", "!=") and (is_text(left) or is_text(right)):
         left, right = (np.frompyfunc(level_label, 1, 1)(np.asarray(x)) for x in (left, right))
@@ -105,13 +113,24 @@ def ifelse(test: Any, yes: Any, no: Any) -> Any:
     return np.where(np.isnan(test), np.nan, np.where(test != 0, number(yes), number(no)))
 
 
-def cut(x: Any, breaks: list[float], labels: Any = None, right: bool = True) -> pd.Categorical:
+def cut(
+    x: Any,
+    breaks: list[float],
+    labels: Any = None,
+    right: bool = True,
+    include_lowest: bool = False,
+) -> Any:
     if not isinstance(breaks, list):
         raise ValueError("list the breaks, as in cut(age, c(0, 30, 60, Inf))")
     ends = [level_label(float(end)).replace("inf", "Inf") for end in breaks]
-    pattern = "({},{}]" if right else "[{},{})"
-    labels = labels or list(map(pattern.format, ends, ends[1:]))
-    return pd.cut(number(x), breaks, labels=labels, right=right)
+    names = list(map(("({},{}]" if right else "[{},{})").format, ends, ends[1:]))
+    x = number(x)
+    if include_lowest:  # the one open end of the whole range is closed too
+        end = 0 if right else -1
+        names[end] = f"[{names[end][1:-1]}]"
+        x = np.where(x == breaks[end], breaks[1 if right else -2], x)
+    bands = pd.cut(x, breaks, labels=names if labels is None else labels, right=right)
+    return bands + 1.0 if labels is False else bands
 
 
 def summarise(statistic: Callable[..., float], memory: Memory, x: Any) -> float:
@@ -150,23 +169,44 @@ def factor(
 
 
 def relevel(memory: Memory, x: Any, ref: Any) -> pd.Categorical:
-    is_position = is_text(x) and isinstance(ref, int)
     x = categorise(x)
     if memory:  # new data are matched to the fitted levels by name, so their order is free
         return x
     found = [level_label(level) for level in x.categories]
-    ref = found[ref - 1] if is_position and 0 < ref <= len(found) else level_label(ref)
+    if type(ref) is int and not 0 < ref <= len(found):
+        raise ValueError(f'a bare number counts the levels. For the one called {ref}, use "{ref}"')
+    ref = found[ref - 1] if type(ref) is int else level_label(ref)
     if ref not in found:
         raise ValueError(f"there is no level {ref}{did_you_mean(ref, found)}")
     memory["baseline"] = first = x.categories[found.index(ref)]
     return x.reorder_categories([first, *x.categories.drop(first)])
 
 
+def as_numeric(memory: Memory, x: Any) -> np.ndarray:
+    """As in R, a category becomes the positions of its levels: 1, 2, 3."""
+    if not memory and (not isinstance(x, pd.Categorical) or is_logical(x)):
+        return number(x)
+    x = categorise(x)
+    found = [level_label(level) for level in x.categories]
+    if is_text(x) and any(map(PLAIN_NUMBER.fullmatch, found)):
+        raise ValueError("it holds numbers as text. Convert the column with pd.to_numeric")
+    levels = pd.Index(memory.setdefault("levels", found))
+    return number(recode(x.codes, levels.get_indexer(found), np.arange(len(levels)) + 1))
+
+
+def sequence(first: Any, last: Any) -> list[float]:
+    """R's 6:8."""
+    if np.ndim(first) or np.ndim(last) or abs(last - first) > 10_000:
+        raise ValueError("inside a function, : makes a short range of numbers, such as 6:8")
+    return (first + np.sign(last - first) * np.arange(int(abs(last - first)) + 1)).tolist()
+
+
 FUNCTIONS: dict[str, Any] = {
+    ":": sequence,
     "I": lambda x: x,
-    "c": lambda *items: list(items),
+    "c": lambda *items: [x for item in items for x in (item if isinstance(item, list) else [item])],
     "log": lambda x, base=np.e: np.log(number(x)) / np.log(base),
-    "round": lambda x, digits=0: np.round(number(x), digits),
+    "round": lambda x, digits=0: np.round(number(x), int(digits)),
     "pmax": lambda *xs: functools.reduce(np.maximum, map(number, xs)),
     "pmin": lambda *xs: functools.reduce(np.minimum, map(number, xs)),
     "is.na": lambda x: logical(pd.isna(x)),
@@ -180,6 +220,8 @@ FUNCTIONS: dict[str, Any] = {
     "cut": cut,
 }
 LEARNERS: dict[str, Any] = {
+    "as.numeric": as_numeric,
+    "as.integer": lambda memory, x: np.trunc(as_numeric(memory, x)),
     "center": lambda memory, x: scale(memory, x, scale=False),
     **{function.__name__: function for function in (scale, poly, factor, relevel)},
     **{name: functools.partial(summarise, statistic) for name, statistic in SUMMARIES.items()},
@@ -215,7 +257,8 @@ def evaluate(node: ast.expr, columns: Mapping[str, Any], memories: Memory) -> An
             return ARITHMETIC[sign](0, number(value_of(operand)))
         case ast.Call(ast.Name(name), args, keywords):
             function = find_function(name, memories.setdefault(node, {}))
-            named = {str(k.arg): value_of(k.value) for k in keywords if k.arg != "na.rm"}
+            named = {str(k.arg).replace(".", "_"): value_of(k.value) for k in keywords}
+            named.pop("na_rm", None)
             return function(*map(value_of, args), **named)
     raise ValueError("a formula can't do that. Make it a column of the data first")
 

@@ -65,8 +65,9 @@ class Data(PandasData):
     @property
     def model_spec(self) -> NoReturn:
         raise NoSuchFormula(
-            "This statsmodels function can't read the terms of a model from cu.lm. For an ANOVA "
-            "table, use cu.anova_table(model). Otherwise, fit the model with statsmodels' own ols."
+            "This statsmodels function can't read the terms of a model from cu.lm. To test terms, "
+            "use cu.anova_table(model), and to predict, use the model that cu.lm returned. "
+            "Otherwise, fit the model with statsmodels' own ols."
         )
 
     design_info = model_spec  # its name in statsmodels 0.14
@@ -137,6 +138,7 @@ class Fit(RegressionResultsWrapper):
         self.estimable, self.df_inference = self.solution.estimable, self.solution.df
         outcome = pd.Series(y, index=self.data.index, name=design.outcome.name, copy=False)
         super().__init__(statsmodels_results(self.solution, outcome, design, self.se))
+        self.model.formula = formula  # or a refit would take new data for a design matrix
 
     def __repr__(self) -> str:
         return f"<lm: {' '.join(self.formula.split())}, {count(len(self.rows), 'row')}>"
@@ -226,6 +228,10 @@ class Fit(RegressionResultsWrapper):
         if restricted.df_resid <= self.df_resid:
             raise CourseError("The larger model comes first: larger.compare_f_test(smaller).")
         return self._results.compare_f_test(restricted)
+
+    def wald_test_terms(self, *args: Any, **kwargs: Any) -> Any:
+        """Refused: unable to read the terms, statsmodels would test each dummy alone."""
+        return self.model.data.model_spec
 
     def _column(self, name: str) -> pd.Series:
         return pd.Series(self.solution.table(0.95)[name], index=self.design.labels)

@@ -21,6 +21,7 @@ NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 TOKEN = re.compile(
     rf"""{NAME.pattern}|{NUMBER.pattern}|"[^"]*"|'[^']*'|%in%|%/%|%%|\*\*|//|[<>=!]=|&&|\|\||\S"""
 )
+CONTRAST = re.compile(r"Sum|Helmert|Diff|Poly|contr\.(sum|helmert|poly)")
 # How tightly an operator binds, between two operands or before one: `a + b * c` is `a + (b * c)`.
 BETWEEN = {
     "|": 1, "||": 1, "or": 1, "&": 2, "&&": 2, "and": 2, "in": 4, **dict.fromkeys(COMPARISONS, 4),
@@ -31,7 +32,13 @@ BEFORE = {"!": 3, "not": 3, "+": 9, "-": 9, "~": 9}
 CONSTANTS = {
     "TRUE": True, "T": True, "True": True, "FALSE": False, "F": False, "False": False,
     "pi": math.pi, "np.pi": math.pi, "Inf": math.inf, "np.inf": math.inf,
+    "NA": math.nan, "np.nan": math.nan,
 }  # fmt: skip
+HINTS = {
+    "=": "To test for equality, write ==.",
+    "[": "Make it a column of the data first.",
+    "$": "Write a column's name alone, and not data$name.",
+}
 
 
 def spell(tokens: list[str]) -> str:
@@ -68,10 +75,9 @@ class Reader:
         return self.tokens[self.position - 1]
 
     def unreadable(self) -> CourseError:
-        hint = {"=": "To test for equality, write ==.", "[": "Make it a column of the data first."}
         usual = "Join predictors with +, and look for a missing or a spare +."
         place = " ".join(self.tokens[: self.position + 1][-5:]).strip()
-        return CourseError(f"Can't read the formula at {place!r}. {hint.get(self.peek(), usual)}")
+        return CourseError(f"Can't read the formula at {place!r}. {HINTS.get(self.peek(), usual)}")
 
     def expression(self, floor: int = 0) -> ast.expr:
         """Operands joined by operators, for as long as those bind more tightly than `floor`."""
@@ -91,7 +97,10 @@ class Reader:
         if token in BEFORE and not (token == "not" and token in self.columns):
             return call(self.take(), self.expression(BEFORE[token]))
         if token in ("(", "["):
-            items = self.arguments(call("c"))
+            start, items = self.position, self.arguments(call("c"))
+            match items.args:
+                case [ast.Call(ast.Name(symbol)) as test] if symbol in COMPARISONS:  # needs no I()
+                    self.labels[test] = spell(self.tokens[start : self.position])
             is_bracket = token == "(" and len(items.args) == 1 and not items.keywords
             return items.args[0] if is_bracket else items
         if token == ".":
@@ -105,6 +114,11 @@ class Reader:
             return ast.Constant(CONSTANTS[self.take()])
         if not NAME.fullmatch(token):
             raise self.unreadable()
+        if self.peek(1) == "$":
+            self.take()
+            raise self.unreadable()
+        if token not in self.columns and CONTRAST.fullmatch(token):
+            raise CourseError(f"A category is always a baseline and offsets. Leave out {token}.")
         if self.peek(1) == "(":
             return self.function()
         column_position(self.columns, name := self.take().strip("`"))

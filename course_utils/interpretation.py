@@ -66,16 +66,14 @@ def interpret(model: Fit) -> Table:
 
 def _reading(design: Design, coefficient: Coefficient) -> Reading | None:
     """The comparison that gives this coefficient and no other, if there is one."""
-    siblings = (other for other in design.coefficients if other.term is coefficient.term)
-    unabridged = {part.variable for other in siblings for part in other.parts if _is_baseline(part)}
-    within = [part for part in coefficient.parts if part.variable in unabridged]
-    steps = [part for part in coefficient.parts if part.variable not in unabridged]
+    within = [part for part in coefficient.parts if part.variable in coefficient.within]
+    steps = [part for part in coefficient.parts if part not in within]
     own = {part.variable for part in coefficient.parts}
     held: list[Variable] = []
     for other in design.coefficients:
         parts = {part.variable: part for part in other.parts}
         is_stepped = all(
-            step.variable in parts and (step in other.parts or _is_baseline(parts[step.variable]))
+            step.variable in parts and (step in other.parts or parts[step.variable].is_baseline)
             for step in steps
         )
         if other is coefficient or not is_stepped:
@@ -83,17 +81,13 @@ def _reading(design: Design, coefficient: Coefficient) -> Reading | None:
         if all(parts.get(part.variable, part) == part for part in within):
             # The comparison takes in `other` too, unless one of its further parts is 0.
             further = [
-                p.variable for p in other.parts if p.variable not in own and not _is_baseline(p)
+                p.variable for p in other.parts if p.variable not in own and not p.is_baseline
             ]
             if not further:
                 return None
             if not {*further} & {*held}:
                 held.append(min(further, key=lambda variable: bool(variable.levels)))
     return Reading(sorted(steps, key=lambda part: part.level is not None), within, held)
-
-
-def _is_baseline(part: Part) -> bool:
-    return part.level is not None and part.position == 0
 
 
 def _sentence(model: Fit, coefficient: Coefficient, estimate: float) -> str:
@@ -114,9 +108,10 @@ def _sentence(model: Fit, coefficient: Coefficient, estimate: float) -> str:
 
     named = [part.variable for part in coefficient.parts] + reading.held
     fixed = dict.fromkeys(
-        variable.columns[0] if variable.transform or variable.power else variable.name
+        name
         for variable in design.variables
         if variable not in named and (variable.levels or not sharing(variable, named))
+        for name in (variable.columns if variable.transform or variable.power else [variable.name])
     )
     if fixed and reading.steps:
         claim += f", holding {listing(fixed) if len(fixed) < 5 else 'the other predictors'} fixed"

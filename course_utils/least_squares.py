@@ -132,8 +132,9 @@ class Solution:
             room = 1 - self.leverage
             if room.min() < 1e-10:
                 raise CourseError(
-                    "HC3 is undefined here: a row has a coefficient to itself, as the only member "
-                    'of a category does. Merge that category with another, or use se="HC1".'
+                    f"HC3 is undefined here: number {room.argmin() + 1:,} of the rows used has a "
+                    "coefficient to itself, as the only member of a category does. Merge that "
+                    'category with another, or use se="HC1".'
                 )
             q *= (self.residuals / room)[:, None]
             return triangle(q).T

@@ -80,7 +80,7 @@ def select_sample(formula: Formula, data: pd.DataFrame, cluster: str | None) -> 
         raise CourseError(f"The data have {count(len(data), 'row')}, too few to fit a model.")
     columns = {name: read_column(column) for name, column in given.items()}
     for variable in variables:
-        if variable in in_model and variable.transform not in ("factor", None):
+        if variable in in_model and variable.transform not in ("factor", "poly", None):
             name = variable.columns[0]
             if isinstance(columns[name], pd.Categorical):
                 check_meant_as_category(given[name], columns[name])

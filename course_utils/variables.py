@@ -71,7 +71,7 @@ def recognise(tree: ast.expr) -> str | None:
             return recognise(inner)
         case ast.Call(ast.Name("factor" | "relevel"), [inner, *_]):
             return "factor" if recognise(inner) in ("identity", "factor") else None
-        case ast.Call(ast.Name("poly"), [ast.Name(), *_]):
+        case ast.Call(ast.Name("poly"), [inner, *_]) if columns_in(inner):
             return "poly"
         case ast.Call(ast.Name("log"), [ast.Name(), ast.Constant(2 | 10 as base)], []):
             return f"log{base!r}"

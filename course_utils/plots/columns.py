@@ -98,7 +98,7 @@ def split(model: Fit, name: Any, at: Mapping[str, Any], *, is_x: bool = False) -
         codes = model.design.evaluate(model.data, [made])[made].codes.astype(int)
         examples = values.iloc[np.unique(codes, return_index=True)[1]].tolist()
         groups = Split(name, codes, examples, list(made.levels))
-        groups.rule = re.sub(r"^I\((.*)\)$", r"\1", made.short_name)
+        groups.rule = re.sub(r"^I?\((.*)\)$", r"\1", made.short_name)
     elif is_category(model, name):
         if name in at:
             raise CourseError(f"Every level of {name} is drawn, so leave it out of at=.")

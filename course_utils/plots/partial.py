@@ -42,9 +42,8 @@ def plot_partial(
     rows = scene.design_rows(model, scene.along, scene.hue.codes, scene.col.codes)
     adjusted = model.solution.predict(rows) + np.asarray(model.resid)
     if np.isnan(adjusted).any():
-        raise CourseError(
-            f"The model can't move {x} while the other predictors stay still. {model.problems[0]}"
-        )
+        reason = "".join(model.problems[:1]) or "Its formula would be undefined."
+        raise CourseError(f"The model can't move {x} while the others stay still. {reason}")
     outcome = Outcome(model)
     label = f"{outcome.label}, adjusted" if held_values(scene, model) else outcome.label
     note = "Points are partial residuals: each is moved to where it would be at {}."

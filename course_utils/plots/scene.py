@@ -108,7 +108,7 @@ class Scene:
         if self.x and not self.categories:
             new[self.x] = along
             new |= {name: curve(along) for name, curve in powers_of(model, self.x).items()}
-        rows = model.design.matrix(pd.DataFrame(new, index=range(len(along))))
+        rows = model.design.matrix(pd.DataFrame(new, index=range(len(along))), strict=False)
         if spare := redundant(model):  # these move with whatever they repeat
             tied = np.array([bool(spare & _columns(c)) for c in model.design.coefficients])
             exog, kept = model.design.matrix(model.data), model.estimable

@@ -198,3 +198,31 @@ def test_a_first_table_loads_no_plotting_or_widgets():
 def test_anova_lm_on_one_model_says_what_to_use(data):
     with pytest.raises(CourseError, match=r"cu\.anova_table\(model\)"):
         anova_lm(cu.lm("y ~ g + x", data))
+
+
+def test_what_statsmodels_would_get_wrong_without_the_terms_is_refused(data):
+    model = cu.lm("y ~ x", data)
+    for refit in (model.get_robustcov_results("HC3"), model.model.fit()):
+        with pytest.raises(CourseError, match="the model that cu"):
+            refit.predict(data[["x", "age"]])
+    with pytest.raises(CourseError, match="anova_table"):
+        model.wald_test_terms()
+
+
+def test_a_categorys_positions_are_those_of_the_fitted_data(data):
+    model = cu.lm("y ~ as.numeric(g)", data)
+    close(model.predict({"g": ["c"]}), model.params @ [1, 3])
+    with pytest.raises(CourseError, match="to_numeric"):
+        cu.lm("y ~ as.numeric(age)", data.astype({"age": str}))
+
+
+def test_new_data_may_be_a_list_of_rows_with_1_for_true(data):
+    model = cu.lm("y ~ flag", data)
+    close(model.predict([{"flag": 1}, {"flag": 0}]), model.predict({"flag": [True, False]}))
+
+
+def test_a_blank_cell_is_missing_in_a_model_and_in_a_summary(data):
+    data = data.astype({"x": object})
+    data.loc[3, "x"], data.loc[4, "g"] = "", " "
+    assert cu.lm("y ~ x + g", data).nobs == 58
+    assert cu.skim(data.g).missing.item() == 1

@@ -289,3 +289,11 @@ def test_partial_residuals_need_a_predictor_that_can_move_alone():
         model = lm("y ~ k + factor(copy)", DATA.assign(copy=DATA.k))
     with pytest.raises(CourseError, match="can't move k"):
         plot_partial(model, "k")
+
+
+def test_a_line_stops_where_its_formula_is_undefined():
+    data = DATA.assign(w=DATA.x + DATA.k)
+    figure = plot_model(lm("y ~ log(w - x)", data), x="x", hue=False, col=False)
+    ((x, y),) = lines(figure.axes[0])
+    assert np.isnan(y).any()
+    assert np.nanmax(x[np.isfinite(y)]) == pytest.approx(data.w.median(), abs=0.1)

@@ -55,6 +55,12 @@ def test_says_when_the_rows_differ(data, change, differs):
     assert ("different rows" in repr(table)) == ("different rows" in table._repr_html_()) == differs
 
 
+def test_a_groups_slope_does_not_share_a_row_with_its_offset(data):
+    table = cu.compare_models(cu.lm("y ~ x * g", data), cu.lm("y ~ g / x", data))
+    assert cells(table, "x × g", below=1)[1] == ""
+    assert [bool(cell) for cell in cells(table, "g × x, within each g", below=3)] == [False, True]
+
+
 def test_as_many_rows_is_not_the_same_rows(data):
     table = cu.compare_models(cu.lm("y ~ 1", data.iloc[1:]), cu.lm("x ~ 1", data.iloc[:-1]))
     assert "different rows" in repr(table)

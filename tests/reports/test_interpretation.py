@@ -128,6 +128,7 @@ def test_a_quadratic(data):
     [
         ("y ~ poly(x, 2)", "poly(x, 2)1"),
         ("y ~ poly(x, 2)", "intercept"),
+        ("y ~ poly(log(x), 2)", "poly(log(x), 2)1"),
         ("y ~ x + log(x)", "x"),
         ("y ~ x + log(x)", "intercept"),
         ("y ~ x + I(x * z)", "x"),

@@ -77,6 +77,7 @@ def test_levels_stay_as_typed(awkward):
         ("y ~ g", {}, "needs a numerical predictor"),
         ("y ~ x + I(x^2) + g", {}, "curve in x"),
         ("y ~ poly(x, 2) + g", {}, "curve in x"),
+        ("y ~ poly(log(x), 2) + g", {}, "curve in x"),
         ("y ~ x + g", {"x": "g"}, "g is not a numerical predictor"),
         ("y ~ x + z", {"at": {"x": 1}}, "x is not one"),
         ("y ~ x + z", {"at": 3}, "at takes columns"),

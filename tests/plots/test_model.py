@@ -296,4 +296,4 @@ def test_a_line_stops_where_its_formula_is_undefined():
     figure = plot_model(lm("y ~ log(w - x)", data), x="x", hue=False, col=False)
     ((x, y),) = lines(figure.axes[0])
     assert np.isnan(y).any()
-    assert np.nanmax(x[np.isfinite(y)]) == pytest.approx(data.w.median(), abs=0.1)
+    assert np.nanmax(x[np.isfinite(y)]) == pytest.approx(data.w.mean(), abs=0.1)

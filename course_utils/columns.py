@@ -93,8 +93,8 @@ def read_column(column: pd.Series) -> np.ndarray | pd.Categorical:
     """A private copy of a column: an array of numbers, or a Categorical."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.array.copy()
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
-        return column.to_numpy(dtype=float if column.dtype.kind == "f" else None, copy=True)
+    if column.dtype.kind in "iu" and not column.hasnans:
+        return column.to_numpy(copy=True)
     if infer_dtype(column).startswith("mixed"):  # perhaps numbers, with a blank cell among them
         column = column.replace(r"^\s*$", np.nan, regex=True)
     if column.dtype.kind in "iuf" or infer_dtype(column) in NUMBERS:

@@ -1,7 +1,7 @@
 """Working out one variable of a formula, such as `log(price)` or `I(age > 40)`, as R would.
 
 Nothing is handed to `eval`: an expression sees the data's columns and the functions below.
-Numbers are float arrays. Categories, true/false among them, are Categoricals.
+Numbers are arrays, worked in floats. Categories, true/false among them, are Categoricals.
 
 Some functions learn from the fitted data: a mean, say, or a polynomial's basis. Each call of one
 gets its own `memory`, empty at first, so that new data are later transformed in the same way.
@@ -249,8 +249,7 @@ def evaluate(node: ast.expr, columns: Mapping[str, Any], memories: Memory) -> An
     value_of = functools.partial(evaluate, columns=columns, memories=memories)
     match node:
         case ast.Name(name):
-            column = columns[name]
-            return column if isinstance(column, pd.Categorical) else number(column)
+            return columns[name]  # integers stay whole: as floats, two long IDs could be one
         case ast.Constant(value):
             return value
         case ast.Call(ast.Name("+" | "-" as sign), [operand]):

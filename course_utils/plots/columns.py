@@ -66,7 +66,7 @@ def made_category(model: Fit, name: str) -> Variable | None:
 
 def powers_of(model: Fit, x: str | None) -> dict[str, Polynomial]:
     """Predictors that hold x's square or cube, ready-made, and so can't stay still as x moves."""
-    numbers = model.data[model.design.predictors].select_dtypes("number")
+    numbers = model.data[model.design.predictors].select_dtypes("number").dropna()
     if x not in numbers or (sample := numbers.head(1000).drop_duplicates(x)).shape[0] < 6:
         return {}
     curves = {name: Polynomial.fit(sample[x], sample[name], 3) for name in numbers if name != x}

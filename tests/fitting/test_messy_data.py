@@ -253,3 +253,10 @@ def test_one_new_row_is_transformed_as_the_fitted_rows_were(data):
     for row in (data.tail(1), data.iloc[-1], data.iloc[-1].to_dict()):
         assert model.predict(row).item() == pytest.approx(model.fittedvalues.iloc[-1])
     assert model.predict(data.head(0)).empty
+
+
+@pytest.mark.parametrize("dtype", ["int64", "Int64", "category"])
+def test_ids_too_long_for_a_float_stay_apart(data, dtype):
+    model = cu.lm("y ~ factor(id)", data.assign(id=(2**60 + data.k).astype(dtype)))
+    predicted = model.predict({"id": 2**60 + np.arange(1, 5)})
+    np.testing.assert_allclose(predicted, data.groupby("k").y.mean())

@@ -297,3 +297,8 @@ def test_a_line_stops_where_its_formula_is_undefined():
     ((x, y),) = lines(figure.axes[0])
     assert np.isnan(y).any()
     assert np.nanmax(x[np.isfinite(y)]) == pytest.approx(data.w.mean(), abs=0.1)
+
+
+def test_a_formula_that_fills_in_missing_values_is_drawn():
+    model = lm("y ~ x + ifelse(is.na(z), 0, z)", DATA.assign(z=DATA.z.mask(DATA.k == 1)))
+    assert slope(*lines(plot_model(model).axes[0])) == pytest.approx(model.params["x"])

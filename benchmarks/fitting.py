@@ -80,11 +80,11 @@ def main() -> None:
             jobs = {name: functools.partial(table, formula, data) for name, table in TABLES.items()}
             ours, theirs = jobs["course"]()["estimate"], jobs["pyfixest"]()["Estimate"]
             np.testing.assert_allclose(np.sort(ours), np.sort(theirs), rtol=1e-6, atol=1e-8)
-            times = median_times(jobs, rounds=21) if rows < 100_000 else best_times(jobs, rounds=6)
+            times = median_times(jobs, rounds=21) if rows < 100_000 else best_times(jobs, rounds=15)
             memory = " / ".join(f"{peak_memory(job):,.1f}" for job in jobs.values())
             report(f"{rows:,} rows, `{formula}`", times, memory)
     starts = {name: new_process(SMALL_DATA + code) for name, code in FIRST_TABLE.items()}
-    report("A new process, to its first table", median_times(starts, rounds=11))
+    report("A new process, to its first table", median_times(starts, rounds=41))
 
 
 if __name__ == "__main__":

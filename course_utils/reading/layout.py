@@ -202,10 +202,9 @@ def _headings(grid: Grid, top: int, first: int) -> np.ndarray:
 def _check_widths(grid: Grid, top: int, rows: np.ndarray) -> list[str]:
     """Stop at a row that spills past the names, and remark on one that falls short."""
     named = int(np.flatnonzero(grid.filled[top])[-1]) + 1
-    spills = grid.filled[rows, grid.widths[top] :].any(axis=1)
-    spills |= (grid.widths[rows] > np.median(grid.widths[rows])) & grid.filled[rows, named:].any(
-        axis=1
-    )
+    filled, widths = grid.filled[rows], grid.widths[rows]
+    spills = filled[:, grid.widths[top] :].any(axis=1)
+    spills |= (widths > np.median(widths)) & filled[:, named:].any(axis=1)
     if spills.any():
         row = rows[spills.argmax()]
         raise CourseError(
@@ -213,7 +212,7 @@ def _check_widths(grid: Grid, top: int, rows: np.ndarray) -> list[str]:
             f"names {named} columns. Put quotation marks round any value that holds a "
             f"{grid.separator!r}, or give every column a name."
         )
-    short = rows[grid.widths[rows] < named]
+    short = rows[widths < named]
     if not len(short):
         return []
     return [

@@ -1,5 +1,6 @@
 """The design matrix, and the one record of what each of its columns means."""
 
+import ast
 import itertools
 import math
 from collections.abc import Iterable, Mapping
@@ -168,6 +169,10 @@ class Design:
                 _, examples = np.unique(sample.values[variable].codes, return_index=True)
                 name = variable.columns[0]
                 levels[name] = sample.data[name].iloc[examples].tolist()
+            match variable.tree:
+                case ast.Call(_, [ast.Call(ast.Name("factor"), [ast.Name(name), *_])]):
+                    if name not in levels:  # as in as.numeric(factor(k))
+                        levels[name] = np.unique(sample.data[name]).tolist()
         return {name: levels[name] for name in self.predictors if name in levels}
 
     def evaluate(

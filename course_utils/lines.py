@@ -25,7 +25,8 @@ def group_lines(
     """The intercept and slope for each group in the data, with confidence intervals.
 
     The slope is on `x`, by default the first numerical predictor. Other numerical predictors
-    are held at their means, or at the values in `at`. A column of only 0 and 1 marks groups.
+    are held at their means, or at the values in `at`. A column of only 0 and 1 marks groups,
+    unless it is chosen as `x` or there is no other number.
 
     >>> from course_utils import lm, load
     >>> group_lines(lm("score ~ age * gender", load("evals")))[["gender", "intercept", "slope"]]
@@ -39,11 +40,11 @@ def group_lines(
     """
     design = require_fit(model).design
     numbers = [variable for variable in design.variables if not variable.levels]
-    dummies = [v for v in numbers if v.power == 1 and model.data[v.name].isin((0, 1)).all()]
+    dummies = [v for v in numbers if v.power == 1 and model.data[v.columns[0]].isin((0, 1)).all()]
     along = _straight_predictor(sorted(numbers, key=dummies.__contains__), x)
     numbers.remove(along)
     chosen = _chosen_values(at, _columns(numbers))
-    dummies = [v for v in dummies if v != along and v.name not in chosen]
+    dummies = [v for v in dummies if v != along and v.columns[0] not in chosen]
     held = _columns([variable for variable in numbers if variable not in dummies])
     # A category cut from a held number, such as I(z > 3), follows that number.
     categories = [
@@ -51,7 +52,7 @@ def group_lines(
     ]
 
     grid = groups(model, categories)
-    typical = {name: _typical(model.data[name]) for name in held if name not in chosen}
+    typical = {name: _typical(model, name) for name in held if name not in chosen}
     for name, options in (chosen | {name: [value] for name, value in typical.items()}).items():
         grid = grid.merge(pd.DataFrame({name: options}), how="cross")
     values = design.evaluate(grid, {*design.variables} - {along, *categories})
@@ -66,7 +67,7 @@ def group_lines(
     labels = {v.short_name: values[v] for v in categories} | {name: grid[name] for name in chosen}
     labels = {name + "_group" * (name in results): column for name, column in labels.items()}
     holding = listing(
-        f"{name} at {f'its mean ({format_number(value)})' if isinstance(value, float) else value}"
+        f"{name} at {value if name in design.levels else f'its mean ({format_number(value)})'}"
         for name, value in typical.items()
     )
     note = f"Lines of {design.outcome.name} against {along.name}{holding and ', with ' + holding}."
@@ -114,5 +115,6 @@ def _chosen_values(at: Mapping[str, Any] | None, held: list[str]) -> dict[str, l
     return chosen
 
 
-def _typical(column: pd.Series) -> Any:
-    return column.mean() if column.dtype.kind in "iuf" else column.mode()[0]
+def _typical(model: Fit, name: str) -> Any:
+    column = model.data[name]
+    return column.mode().astype(object)[0] if name in model.design.levels else column.mean()

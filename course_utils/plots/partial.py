@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from course_utils.display import listing
+from course_utils.display import count, listing
 from course_utils.errors import CourseError
 from course_utils.fitting import Fit, require_fit
 from course_utils.plots.canvas import CourseFigure, course_style
@@ -41,10 +41,12 @@ def plot_partial(
     scene = compose(model, x, hue, False, None, one_panel=True, only_interacting=True)
     rows = scene.design_rows(model, scene.along, scene.hue.codes, scene.col.codes)
     adjusted = model.solution.predict(rows) + np.asarray(model.resid)
-    if np.isnan(adjusted).any():
+    lost = int(np.isnan(adjusted).sum())
+    if 2 * lost > len(adjusted):
         reason = "".join(model.problems[:1]) or "Its formula would be undefined."
         raise CourseError(f"The model can't move {x} while the others stay still. {reason}")
     outcome = Outcome(model)
     label = f"{outcome.label}, adjusted" if held_values(scene, model) else outcome.label
     note = "Points are partial residuals: each is moved to where it would be at {}."
+    note += f" Left out, as the model can't move them: {count(lost, 'row')}." * bool(lost)
     return Drawing(scene, outcome.restore(adjusted), interval, ax).finish(label, note)

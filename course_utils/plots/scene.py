@@ -207,6 +207,8 @@ def _check(scene: Scene, one_panel: bool) -> None:
     for name, value in scene.at.items():
         if name == scene.x:
             raise CourseError(f"{name} runs along the x axis, so at= can't hold it.")
+        if name in powers_of(scene.model, scene.x):
+            raise CourseError(f"{name} is a power of {scene.x}, so at= can't hold it.")
         if np.ndim(value) and name not in shown:
             raise CourseError(f"at= takes one value for {name}, or several if it is hue or col.")
         if name not in (*shown, *scene.model.design.predictors):

@@ -224,7 +224,7 @@ def _day_comes_first(column: Column, matches: list[re.Match[str]]) -> bool:
     months = next((m[0] for m in matches if int(m["b"]) > 12), None)
     doubtful = next((m[0] for m in matches if int(m["a"]) != int(m["b"])), None)
     firsts, lasts = ({m[part] for m in matches} for part in ("a", "year"))
-    if days and len(firsts) < len(lasts) and all(int(last) <= 31 for last in lasts):
+    if days and "-" in days and len(firsts) < len(lasts) and all(int(last) <= 31 for last in lasts):
         raise CourseError(
             f"{column.where(days)}. If the day comes first, add day_first=True. If the year "
             "does, write it in full, like 2024-01-31."

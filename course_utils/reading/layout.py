@@ -115,9 +115,9 @@ def _find_names(grid: Grid, numeric: list[int]) -> int:
             f"them with Text to Columns. If there is only one column, add header={grid.lines[top]}."
         )
     figures = [cell for cell in grid.cells[top, numeric] if FIGURE.fullmatch(cell)]
-    every = [cell for cell in grid.cells[top] if FIGURE.fullmatch(cell)]
+    every = [cell for cell in grid.cells[top] if YEAR_OR_COUNT.fullmatch(cell)]
     in_order = len(every) > 1 and every == sorted(set(every), key=lambda f: (len(f), f))
-    years = in_order and all(YEAR_OR_COUNT.fullmatch(cell) for cell in every)
+    years = in_order and {*figures} <= {*every}
     if figures and len(figures) == len(numeric) and not (years and len(every) < counts[top]):
         line = grid.lines[top]
         raise CourseError(
@@ -136,8 +136,6 @@ def _rows_about_columns(grid: Grid, top: int, numeric: list[int]) -> int:
     row = grid.cells[top + 1]
     if not _holds_words(row, numeric):
         return not "".join(row).strip("-–|: ")  # no units, or a ruled line
-    if row.all() and len({cell for cell in row[numeric] if not is_missing(cell)}) > 1:
-        return 1  # a label for each column
     others = [cell for cell in np.delete(row, numeric) if not is_missing(cell)]
     return all(UNIT.fullmatch(cell) for cell in row[numeric] if cell) and all(
         cell[0] in "([" for cell in others
@@ -152,11 +150,12 @@ def _find_end(grid: Grid, first: int) -> int:
     for index in range(len(grid.filled) - 1, max(first, len(grid.filled) - TOP), -1):
         opening = _opening(grid.cells[index])
         column = grid.cells[first:, grid.filled[index].argmax()]
+        _, *figures = grid.cells[index, grid.filled[index]]
         is_total = TOTAL.fullmatch(opening) and (column == opening).sum() == 1
         if is_total or _is_bare_total(grid.cells[first : index + 1]):
             end = index
-        elif UNDER_TOTAL.fullmatch(opening):  # Max may be a person, unless a Mean stands above
-            continue
+        elif UNDER_TOTAL.fullmatch(opening) and figures and all(map(FIGURE.fullmatch, figures)):
+            continue  # Max is a person, unless a Mean stands above
         elif grid.filled[index].sum() > 1 and not re.match(r"(sources?|notes?):", opening, re.I):
             break
         elif NOTE.match(opening) or (grid.after_gap[index] and not FIGURE.fullmatch(opening)):
@@ -172,7 +171,7 @@ def _is_bare_total(rows: np.ndarray) -> bool:
         ways = ([a.values.get(mark, np.nan) if a else np.nan for a in amounts] for mark in ".,")
         return any(total and np.isclose(sum(parts), total, rtol=1e-3) for *parts, total in ways)
 
-    unlabelled = len(rows) > 2 and not rows[-1, 0] and all(rows[:-1, 0])
+    unlabelled = len(rows) > 3 and not rows[-1, 0] and all(rows[:-1, 0])
     return unlabelled and all(is_sum(column) for column in rows.T if column[-1])
 
 
@@ -182,7 +181,7 @@ def _swallowed_rows(grid: Grid, rows: np.ndarray) -> list[str]:
     tall = rows[np.diff(grid.lines, append=np.inf)[rows] > 1] if grid.separator and marks else ()
     for row in tall:
         for cell in grid.cells[row]:
-            if "\n" in cell and cell.count(grid.separator) == marks * cell.count("\n"):
+            if cell.count(grid.separator) == marks * cell.count("\n") > 1:
                 return [
                     f'A quotation mark (") on line {grid.lines[row]} joins the lines below it '
                     "into one value. If they are rows of their own, take it out."

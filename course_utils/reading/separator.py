@@ -56,9 +56,10 @@ def _is_spaced(lines: list[str]) -> bool:
     """Whether this is a table with spaces in it, and not one column of phrases."""
     widths = np.array(_widths(lines, " "))
     rows = np.array([bool(re.search(r"\s-?\d", line)) for line in lines])
-    if len(rows) < 2 or not rows[-1]:
+    if len(rows) < 2 or not rows[-1] or widths[0] < 2:
         return False
     usual = max(statistics.multimode(widths[rows]))
     above = widths[: max(1, int(rows.argmax()))]
-    named = np.isin(above, (usual, max(2, usual - 1))).any()  # R leaves its row names unnamed
+    from_r = lines[0].startswith('"') and widths[0] == usual - 1  # its row names have no heading
+    named = usual in above or from_r
     return bool(named and np.mean((rows & (widths == usual))[1:]) >= 0.6)

@@ -263,6 +263,8 @@ def test_a_square_kept_in_its_own_column_bends_the_line():
     expected = plot_model(lm("y ~ x + I(x^2) + z", DATA))
     np.testing.assert_allclose(lines(figure.axes[0]), lines(expected.axes[0]))
     assert "square moves with x" in caption(figure)
+    with pytest.raises(CourseError, match="power of x"):
+        plot_model(lm("y ~ x + square", DATA.assign(square=DATA.x**2)), at={"square": 9})
 
 
 def test_a_step_is_not_joined_up():

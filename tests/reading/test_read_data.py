@@ -228,7 +228,7 @@ def test_a_short_line_is_reported(read):
     [
         ("", "is empty"),
         ("a,b\n", "no rows"),
-        ("name age\nAnn Lee 21\nBo Ray 22\n", "Line 2 has 3 values"),
+        ("name\tage\nAnn\tLee\t21\nBo\tRay\t22\n", "Line 2 has 3 values"),
         ("5.1,3.5,red\n4.9,3.0,blue\n", "header=1"),
         ("name,n\nAl,1\nLee, Ann,2\nBo,3\n", "Line 3 has 3 values"),
         ('name,n\nAl,1\n"Ann,2\nBo,3\n', "Line 3 .* never closes"),
@@ -325,6 +325,13 @@ def test_tables_as_r_and_people_space_them(read, text, names):
 
 def test_one_column_of_phrases_is_not_split(read):
     assert read("place\nFlat 1\nFlat 2\n").place.tolist() == ["Flat 1", "Flat 2"]
+    assert list(read("Visit date\n1 Jan 2024\n2 Jan 2024\n")) == ["Visit date"]
+    assert list(read("room\nLab A\nRoom 1\nRoom 2\nRoom 3\nRoom 4\n")) == ["room"]
+
+
+def test_a_first_row_of_words_among_numbers_is_data(read):
+    with pytest.warns(CourseWarning, match="not a number"):
+        assert len(read("who,a,b\nAnn,absent,excused\nBob,5,1\nCy,6,2\n")) == 3
 
 
 def test_ticked_boxes_are_not_decimals(read):
@@ -345,9 +352,9 @@ def test_summary_rows_are_left_out(read, ending):
         assert read(f"who,x,y\nA,1,2\nB,2,5\nMax,6,5\n{ending}").x.tolist() == [1, 2, 6]
 
 
-@pytest.mark.parametrize("last", ["Max,4", "SD,4", ",4"])
+@pytest.mark.parametrize("last", ["Max,4", "SD,4", ",3"])
 def test_a_last_row_that_sums_nothing_is_data(read, last):
-    assert read(f"who,x\nA,1\nB,2\n{last}\n").x.tolist() == [1, 2, 4]
+    assert read(f"who,x\nA,1\nB,2\n{last}\n").x.tolist() == [1, 2, int(last[-1])]
 
 
 def test_rows_between_stray_quotation_marks_are_reported(read):
@@ -360,7 +367,6 @@ def test_rows_between_stray_quotation_marks_are_reported(read):
     ("top", "names"),
     [
         ('id,q,r\nID,"How\nold?",Why?\n"{""ImportId"":1}",{},{}', ["id", "q", "r"]),
-        ("GEO,B01,B02\nGeography,Estimate!!Total,Estimate!!Male", ["GEO", "B01", "B02"]),
         ("geo,2019,2020", ["geo", "2019", "2020"]),
     ],
 )
@@ -380,6 +386,9 @@ def test_a_name_that_spans_columns_is_joined_to_those_under_it(read, corner):
 def test_a_year_that_may_come_first_is_not_taken_for_a_day(column):
     with pytest.raises(CourseError, match="If the year does"):
         column("24-01-31", "24-02-01")
+    assert column("31/12/2019", "31/12/2020").dt.year.tolist() == [2019, 2020]
+    with pytest.warns(CourseWarning, match="Short years"):
+        assert column("31/12/19", "31/12/20").dt.year.tolist() == [2019, 2020]
 
 
 def test_a_dash_after_a_currency_sign_is_zero(column):

@@ -52,6 +52,12 @@ def test_a_column_of_zeros_and_ones_marks_groups(data, formula):
     assert len(cu.group_lines(model, x="d")) == 1
 
 
+@pytest.mark.parametrize("other", ["I(z)", "as.numeric(factor(k))"])
+def test_any_other_number_can_be_held(data, other):
+    model = cu.lm(f"y ~ x + {other}", data.assign(k=2 * data.z.round()))
+    assert cu.group_lines(model).slope.item() == pytest.approx(model.params["x"])
+
+
 def test_a_bend_has_a_line_on_each_side(data):
     lines = cu.group_lines(cu.lm("y ~ x * I(x > 3)", data))
     sides = [np.polyfit(rows.x, rows.y, 1)[0] for _, rows in data.groupby(data.x > 3)]

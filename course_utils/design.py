@@ -146,8 +146,8 @@ class Design:
                     f"too large to fit (the limits are {MAX_COEFFICIENTS:,} coefficients, and "
                     f"{MAX_CELLS:,} for rows times coefficients). Use fewer categories or terms."
                 )
-            # The first variable's levels change fastest.
             within = tuple(parts[0].variable for parts in choices if parts[0].is_baseline)
+            # The first variable's levels change fastest.
             for chosen in itertools.product(*choices[::-1]):
                 coefficients.append(Coefficient(term, chosen[::-1], within))
         if (total := len(coefficients)) > rows:

@@ -15,7 +15,7 @@ from course_utils.fitting import Fit
 from course_utils.palette import INK
 from course_utils.plots import marks, wording
 from course_utils.plots.canvas import WIDTH, CourseFigure
-from course_utils.plots.columns import axis_label, powers_of, rows_caution
+from course_utils.plots.columns import axis_label, rows_caution
 from course_utils.plots.facets import Facets
 from course_utils.plots.scene import Scene, jumps
 
@@ -91,7 +91,7 @@ class Drawing:
         canvas.label(x_label, y_label)
         canvas.caption(
             held,
-            *(f"{name} moves with {scene.x}." for name in powers_of(scene.model, scene.x)),
+            *(f"{name} moves with {scene.x}." for name in scene.powers),
             f"One line for each {scene.hue.column}." if many_lines else "",
             *dict.fromkeys([scene.hue.note, scene.col.note]),
             "No line is drawn where the model has no estimate." * self.lines["y"].hasnans,

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.polynomial import Polynomial
 
 from course_utils.columns import level_label
 from course_utils.design import Coefficient
@@ -51,6 +52,7 @@ class Scene:
     hue: Split
     col: Split
     at: Mapping[str, Any]
+    powers: dict[str, Polynomial]  # predictors that hold a power of x
 
     @property
     def log_x(self) -> bool:
@@ -64,7 +66,7 @@ class Scene:
     def held(self, model: Fit) -> dict[str, tuple[Any, str]]:
         """The value of each predictor that is not on show, and how to say it, if it matters."""
         held = {}
-        moving = {*redundant(model), *self._nested(model), *powers_of(model, self.x)}
+        moving = {*redundant(model), *self._nested(model), *self._powers(model)}
         for name in model.design.predictors:
             values = model.data[name]
             if name in (self.x, self.hue.column, self.col.column):
@@ -81,6 +83,9 @@ class Scene:
                 text = text.replace(",", "") if abs(value) < 10_000 else text  # it may be a year
             held[name] = value, "" if name in moving else text
         return held
+
+    def _powers(self, model: Fit) -> dict[str, Polynomial]:
+        return self.powers if model is self.model else powers_of(model, self.x)
 
     def _nested(self, model: Fit) -> dict[str, Split]:
         """Predictors that can't be held still because the group fixes them: a city's region."""
@@ -107,7 +112,7 @@ class Scene:
                     new[name] = model.data[name].groupby(part.codes).first().array[codes]
         if self.x and not self.categories:
             new[self.x] = along
-            new |= {name: curve(along) for name, curve in powers_of(model, self.x).items()}
+            new |= {name: curve(along) for name, curve in self._powers(model).items()}
         rows = model.design.matrix(pd.DataFrame(new, index=range(len(along))), strict=False)
         if spare := redundant(model):  # these move with whatever they repeat
             tied = np.array([bool(spare & _columns(c)) for c in model.design.coefficients])
@@ -177,7 +182,8 @@ def compose(
         x = min(free, key=lambda name: _is_grouping(model, name), default=None)
     categories = split(model, x, {}, is_x=True) if x is None or is_category(model, x) else None
 
-    free = [name for name in free if name not in powers_of(model, x)]
+    powers = powers_of(model, x)
+    free = [name for name in free if name not in powers]
     terms = [_columns(coefficient) for coefficient in model.design.coefficients]
     wanted = [name for name, value in at.items() if np.ndim(value)]
     wanted += [name for name in free if any({x, name} <= term for term in terms)]
@@ -197,7 +203,8 @@ def compose(
         hue = take(_LIMITS["hue"])
 
     along = categories.codes if categories else column(model, x).to_numpy(float)
-    scene = Scene(model, x, along, categories, split(model, hue, at), split(model, col, at), at)
+    colours, panels = split(model, hue, at), split(model, col, at)
+    scene = Scene(model, x, along, categories, colours, panels, at, powers)
     _check(scene, one_panel)
     return scene
 
@@ -207,7 +214,7 @@ def _check(scene: Scene, one_panel: bool) -> None:
     for name, value in scene.at.items():
         if name == scene.x:
             raise CourseError(f"{name} runs along the x axis, so at= can't hold it.")
-        if name in powers_of(scene.model, scene.x):
+        if name in scene.powers:
             raise CourseError(f"{name} is a power of {scene.x}, so at= can't hold it.")
         if np.ndim(value) and name not in shown:
             raise CourseError(f"at= takes one value for {name}, or several if it is hue or col.")

@@ -16,7 +16,7 @@ CODE = re.compile(r"\n(?:0\d+|\d{16,})\n")  # a leading zero, or more digits tha
 PLAIN = str.maketrans("", "", "0123456789-+.,eE\n")
 DECIMAL_POINT = re.compile(r"\.(?!\d{3}\n)|\n-?0?\.|\d{4}\.")  # can't be a mark of thousands
 DATE_NAME = re.compile(r"date|when|joined|born|birth|dob|created|time ?stamp|^day$|_(at|on)$", re.I)
-MONEY = re.compile("[$£€¥₹₩₽₺₪]")  # the one kind of unit that people leave off some values
+MONEY = re.compile(f"[${spellings.CURRENCIES}]")  # the one unit that people leave off some values
 CHOICES = re.compile(r"([1-9]\d?)(?:,([1-9]\d?))?")
 SAMPLE = 200
 

@@ -24,8 +24,10 @@ MONTH_NAMED = re.compile(
     re.I,
 )
 
+CURRENCIES = "£€¥₹₩₽₺₪"  # beside $, which may follow a country, as in US$
 _AMOUNT = re.compile(
-    r"(?P<open>\()?(?P<sign>[-+])?(?P<currency>(?:[A-Z]{0,2}\$|[£€¥₹₩₽₺₪]) ?)?(?P<inner>[-(])?"
+    rf"(?P<open>\()?(?P<sign>[-+])?(?P<currency>(?:[A-Z]{{0,2}}\$|[{CURRENCIES}]) ?)?"
+    r"(?P<inner>[-(])?"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?P<exponent>[eE][-+]?\d+)?(?P<after>[-)])?"
     rf"(?P<unit> ?(?:[%$£€¥₹]|°[CF]?|[kcm]?m|[km]g|ml|lbs?)| (?!(?i:{MONTH})$)[^\W\d_][\w/]*)?\)?"
 )

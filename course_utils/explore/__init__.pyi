@@ -8,10 +8,17 @@ from .gallery.correlation import correlation as correlation
 from .gallery.drag_point import drag_point as drag_point
 from .gallery.groups_apart import groups_apart as groups_apart
 from .gallery.least_squares import least_squares as least_squares
+from .gallery.missing import missing as missing
 from .gallery.noise_tests import noise_tests as noise_tests
 from .gallery.overfitting import overfitting as overfitting
+from .gallery.penalty import penalty as penalty
 from .gallery.plane import plane as plane
+from .gallery.power import power as power
+from .gallery.projection import projection as projection
+from .gallery.s_curve import s_curve as s_curve
 from .gallery.sampling import sampling as sampling
+from .gallery.scales import scales as scales
+from .gallery.threshold import threshold as threshold
 from .gallery.two_lines import two_lines as two_lines
 from .gallery.units import units as units
 from .gallery.window import window as window

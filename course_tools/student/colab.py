@@ -1,6 +1,7 @@
 """Copies of lessons and assignments that also work in Colab, where the helper is not installed."""
 
 import re
+import textwrap
 from collections.abc import Mapping
 from copy import deepcopy
 from pathlib import Path
@@ -21,6 +22,14 @@ import importlib.util
 
 if importlib.util.find_spec("course_utils") is None:
     %pip install --quiet {address}"""
+CAUGHT = """\
+# This fails on purpose. `try` and `except` show the error, and let Run all go on.
+import traceback
+
+try:
+{code}
+except Exception:
+    traceback.print_exc(limit=1, chain=False)"""
 # A code span or fence is matched first, so that a link's syntax inside one is left alone.
 LINK = re.compile(r"(`+).*?\1|\]\((?:\./)?([^)\s#]+)(?:#([^)\s]*))?\)", re.DOTALL)
 
@@ -34,6 +43,8 @@ def lesson(source: NotebookNode, site: Site, pages: Mapping[str, str | None]) ->
         cell.metadata.id = cell.get("id", f"cell-{number}")  # where Colab looks for it
         if cell.cell_type == "markdown":
             cell.source = _linked_to_site(cell.source, site, pages)
+        elif conventions.has_tag(cell, "raises-exception"):
+            _catch_error(cell)
         elif conventions.is_self_check(cell) or conventions.is_folded(cell):
             _fold(cell)
     headings = filter(conventions.is_solution_heading, notebook.cells)
@@ -57,6 +68,12 @@ def _add_install_cell(notebook: NotebookNode, site: Site) -> None:
     if notebook.nbformat_minor < 5:
         del cell["id"]
     notebook.cells.insert(0, cell)
+
+
+def _catch_error(cell: NotebookNode) -> None:
+    """Colab ignores the tag that lets Run All go past an error."""
+    cell.source = CAUGHT.format(code=textwrap.indent(cell.source, "    "))
+    cell.metadata.tags.remove("raises-exception")
 
 
 def _fold(cell: NotebookNode) -> None:

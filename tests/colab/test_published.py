@@ -9,7 +9,7 @@ from course_tools.student.site import KIT, WHEEL, Site, site_of
 from course_utils import paths
 from course_utils.errors import CourseError
 from tests.book.small_course import SmallCourse
-from tests.notebooks.making import code
+from tests.notebooks.making import code, run
 
 ADDRESS = "https://ada.github.io/stats/"
 
@@ -60,6 +60,25 @@ def test_solutions_and_answers_are_folded():
     assert published.metadata.colab["collapsed_sections"] == [c.metadata.id for c in headings]
     assert all(c.metadata.cellView == "form" and c.source.startswith("# @title") for c in checks)
     assert "vnd.jupyter.widget" not in nbformat.writes(published)
+
+
+def test_a_cell_that_fails_on_purpose_shows_its_error_and_stops_nothing(tmp_path):
+    cells = {
+        "start": "import course_utils as cu, statsmodels.formula.api as smf\n"
+        "flats = cu.load('five_people').rename(columns={'income': 'rent', 'age': 'size'})"
+    }
+    errors = {}
+    for name in ("00-getting-started.ipynb", "02-least-squares.ipynb"):
+        lesson = execution.read(paths.NOTEBOOKS / name)
+        (failing,) = (c for c in lesson.cells if conventions.has_tag(c, "raises-exception"))
+        published = colab.lesson(lesson, Site(ADDRESS), {})
+        cells[name] = next(cell.source for cell in published.cells if cell.id == failing.id)
+        errors[name] = failing.outputs[0]
+    shown = run(tmp_path, cells)
+    for name, error in errors.items():
+        (printed,) = shown[name]
+        assert printed.output_type == "stream"
+        assert printed.text.endswith(f"{error.ename}: {error.evalue}\n")
 
 
 def test_the_site_links_to_colab_and_the_kit_and_has_the_wheel(tmp_path):

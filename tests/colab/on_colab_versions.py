@@ -5,6 +5,7 @@ COLAB_VENV names that environment, which must not have the helper yet.
 
 import os
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
@@ -16,7 +17,9 @@ from course_tools.student import colab
 from course_tools.student.downloads import write_downloads
 from course_tools.student.site import Site
 from course_utils.paths import NOTEBOOKS
+from tests.browser import LAPTOP, PHONE
 from tests.colab.serving import served
+from tests.explore.pages import Shown
 from tests.explore.test_every_explorer import NAMES
 from tests.lab.server import private_environment, serving
 from tests.notebooks.making import code
@@ -44,7 +47,10 @@ class Colab:
         return set(self.run("pip", "list", "--format=freeze").split())
 
     def publish(self, name, notebook):
-        nbformat.write(colab.lesson(notebook, self.site, {}), self.folder / name)
+        published = colab.lesson(notebook, self.site, {})
+        for cell in published.cells:
+            cell.metadata.pop("tags", None)  # Colab ignores them
+        nbformat.write(published, self.folder / name)
         return name
 
     def run_all(self, name, notebook):
@@ -88,14 +94,14 @@ def test_a_lesson_runs(machine, lesson):
     assert "image/png" in nbformat.writes(ran)
 
 
-def test_explorers_and_self_checks_work_on_ipywidgets_7(machine, browser):
-    cells = [f"cu.explore.{name}()" for name in NAMES]
-    question = "cu.ask('Two and two?', answer=4, why='Add.')"
-    name = machine.publish("live.ipynb", notebook_of("import course_utils as cu", *cells, question))
+@contextmanager
+def running(machine, browser, name, cells, device):
+    """A page of Jupyter Notebook 6, which has begun to run these cells."""
+    machine.publish(name, notebook_of("import course_utils as cu", *cells))
     command = [machine.programs / "jupyter-notebook"]
     # This server can't be given port 0, but it moves on from a port that is taken.
     server = serving(command, machine.folder, machine.folder, port=18888)
-    with server as address, browser.new_page() as page:
+    with server as address, browser.new_page(**device) as page:
         page.set_default_timeout(300_000)
         page.goto(address.replace("/?", f"/notebooks/{name}?"))
         page.wait_for_function(
@@ -103,6 +109,40 @@ def test_explorers_and_self_checks_work_on_ipywidgets_7(machine, browser):
             " && Jupyter.notebook.kernel.info_reply.status"
         )
         page.evaluate("Jupyter.notebook.execute_all_cells()")
+        yield page
+
+
+def test_a_finger_drags_a_slider_or_scrolls_past_it_on_ipywidgets_7(machine, browser):
+    room = "print('\\n' * 40)"
+    cells = [room, "cu.explore.least_squares()", room]
+    with running(machine, browser, "touch.ipynb", cells, PHONE) as page:
+        page.locator(".cu-readout dd").first.wait_for()
+        page.wait_for_function("!document.querySelector('.cell.running')")
+        shown = Shown(page.locator(".cu-explorer"), None)
+        rail, handle = page.locator(".ui-slider").last, page.locator(".ui-slider-handle").last
+        at_first = shown.numbers
+        for start in (rail, handle):
+            start.evaluate("(part) => part.scrollIntoView({block: 'center'})")
+            top = start.bounding_box()["y"]
+            shown.swipe(start, 30, 120)
+            page.wait_for_function(
+                "([part, top]) => part.getBoundingClientRect().y > top + 50",
+                arg=[start.element_handle(), top],
+                timeout=30_000,
+            )
+            assert shown.numbers == at_first
+        for start, right in ((handle, 60), (rail, -60)):
+            start.evaluate("(part) => part.scrollIntoView({block: 'center'})")
+            before, left = shown.numbers, handle.bounding_box()["x"]
+            shown.swipe(start, right, 10)
+            assert handle.bounding_box()["x"] - left == pytest.approx(right, abs=10)
+            assert shown.numbers != before
+
+
+def test_explorers_and_self_checks_work_on_ipywidgets_7(machine, browser):
+    cells = [f"cu.explore.{name}()" for name in NAMES]
+    question = "cu.ask('Two and two?', answer=4, why='Add.')"
+    with running(machine, browser, "live.ipynb", [*cells, question], LAPTOP) as page:
         answer = page.get_by_role("textbox", name="Your answer")
         answer.fill("4")
         answer.press("Enter")

@@ -1,18 +1,24 @@
-// A slider would take any touch as its own, even one that is only scrolling the page. So it hears
-// of none, and a finger that moves sideways is passed on as a mouse. A tap arrives as a click.
+// ipywidgets 8's slider would take any touch as its own, even one that is only scrolling the page,
+// and 7's knows only the mouse. So a slider hears of no touch, and a finger that moves sideways is
+// passed on as a mouse. A tap arrives as a click.
 function shareTouchesWithPage(root) {
-  const sliderAt = (target) => target.closest(".noUi-target");
+  const sliderAt = (target) => target.closest(".slider-container");
+  let dragging = false;
   root.addEventListener("touchstart", (event) => {
     if (sliderAt(event.target)) event.stopPropagation();
   }, { capture: true, passive: true });
+  // Or the browser would take the finger back, to scroll with.
+  root.addEventListener("touchmove", (event) => {
+    if (dragging) event.preventDefault();
+  }, { passive: false });
 
   root.addEventListener("pointerdown", (down) => {
-    const slider = down.pointerType !== "mouse" && sliderAt(down.target);
+    const slider = down.pointerType !== "mouse" && down.isPrimary && sliderAt(down.target);
     if (!slider) return;
-    const asMouse = (type, { clientX, clientY }) => slider.querySelector(".noUi-handle").dispatchEvent(
+    const handle = slider.querySelector(".noUi-handle, .ui-slider-handle"); // in 8, and in 7
+    const asMouse = (type, { clientX, clientY }) => handle.dispatchEvent(
       new MouseEvent(type, { clientX, clientY, buttons: 1, bubbles: true, cancelable: true }),
     );
-    let dragging = false;
     slider.onpointermove = (move) => {
       if (!dragging) {
         const [across, along] = [move.clientX - down.clientX, move.clientY - down.clientY].map(Math.abs);
@@ -24,6 +30,7 @@ function shareTouchesWithPage(root) {
     };
     slider.onpointerup = slider.onpointercancel = (up) => {
       if (dragging) asMouse("mouseup", up);
+      dragging = false;
       slider.onpointermove = slider.onpointerup = slider.onpointercancel = null;
     };
   });

@@ -10,6 +10,7 @@ from course_utils.notebook.advice import print_advice
 from course_utils.notebook.figures import take_over_figures
 from course_utils.plots.canvas import STYLE
 from course_utils.plots.showing import draws_inline, start_pyplot
+from course_utils.questions.answer_record import note_error
 
 
 def setup() -> None:
@@ -24,9 +25,10 @@ def setup() -> None:
         start_pyplot()
         if draws_inline():
             take_over_figures(shell)
-        with suppress(ValueError):  # IPython 7 would call it once for each time it was registered
-            shell.events.unregister("post_run_cell", print_advice)
-        shell.events.register("post_run_cell", print_advice)
+        for hook in (note_error, print_advice):
+            with suppress(ValueError):  # IPython 7 would call it once for each registration
+                shell.events.unregister("post_run_cell", hook)
+            shell.events.register("post_run_cell", hook)
     matplotlib.style.use(STYLE)
     # seaborn's grids replace the style's layout with their own, which is no cause for alarm.
     warnings.filterwarnings("ignore", "The figure layout has changed to tight")

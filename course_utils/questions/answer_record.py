@@ -42,8 +42,8 @@ made: dict[int, list[Record]] = {}
 stopped: set[int] = set()
 
 
-def _note_error(result: Any) -> None:
-    """IPython calls this after each cell, from the first check on."""
+def note_error(result: Any) -> None:
+    """IPython calls this after each cell, from `setup()` or else from the first check on."""
     if result and result.error_in_exec and result.info.store_history:
         stopped.add(len(history()) - 1)
 
@@ -78,7 +78,7 @@ def show(line: str, answer: str = "", problem: str = "") -> None:
     record = Record(answer, problem)
     if not is_unattended():
         if not made:
-            shell().events.register("post_run_cell", _note_error)
+            shell().events.register("post_run_cell", note_error)
         cells = history()
         found = provenance.origins(cells)
         origins = "" if any(at in stopped for at, _ in found) else provenance.digest_of(found)

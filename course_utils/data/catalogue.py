@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from course_utils import paths
-from course_utils.display import Table
+from course_utils.display import Layout, Table
 from course_utils.errors import CourseError
 
 PUBLISHER = (
@@ -83,6 +83,13 @@ def _original(name: str) -> pd.DataFrame:
     return load(name)
 
 
+class _Listing(Table):
+    """A table in which to look things up, so that no row is left out."""
+
+    def _layout(self, *, whole: bool = True) -> Layout:
+        return super()._layout(whole=whole)
+
+
 def datasets(name: str | None = None) -> Table:
     """The data sets that `load` knows or, given a name, that data set's columns.
 
@@ -93,12 +100,12 @@ def datasets(name: str | None = None) -> Table:
     """
     if name is None:
         fields = ["title", "rows", "use", "citation", "licence"]
-        return Table(
+        return _Listing(
             {"name": name} | {field: entry[field] for field in fields}
             for name, entry in entries().items()
         )
     entry = entries()[_known(name)]
-    table = Table(
+    table = _Listing(
         {
             "column": column,
             "meaning": ". ".join(about[key] for key in ["label", "meaning"] if key in about),

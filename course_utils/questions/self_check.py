@@ -1,41 +1,14 @@
 """Self-check questions that answer back, in JupyterLab and in the book."""
 
-import math
-import re
 from collections.abc import Mapping, Sequence
-from html import escape
-from numbers import Real
 from typing import Any
 
 import anywidget
 import traitlets
 
 from course_utils.digest import digest
-from course_utils.errors import CourseError
 from course_utils.explore.assets import compact, source
-from course_utils.explore.wording import decimals_for, fixed, steady
-
-_MARKUP = re.compile(
-    r"`(?P<code>[^`]+)`"
-    r"|\*\*(?P<strong>\S(?:.*?\S)??)\*\*"
-    r"|(?<![\w*])\*(?P<em>[^\s*](?:[^*`]*[^\s*])?)\*(?![\w*])"
-)
-_ASKS_FOR_PERCENT = re.compile(r"\b(in|what|which|a|many) (%|per ?cent(age)?\b)|\(%\)", re.I)
-
-
-def _html(text: str) -> str:
-    """Text as HTML, in which only `code`, *emphasis* and **bold** mean anything.
-
-    >>> _html("Is `y ~ a * b` *really* <b>, or 2 * 3 * 4?")
-    'Is <code>y ~ a * b</code> <em>really</em> &lt;b&gt;, or 2 * 3 * 4?'
-    """
-
-    def tagged(match: re.Match[str]) -> str:
-        tag = str(match.lastgroup)
-        inner = match[tag] if tag == "code" else _MARKUP.sub(tagged, match[tag])
-        return f"<{tag}>{inner}</{tag}>"
-
-    return _MARKUP.sub(tagged, escape(str(text), quote=False))
+from course_utils.questions.content import question_content
 
 
 class Question(anywidget.AnyWidget):
@@ -45,9 +18,9 @@ class Question(anywidget.AnyWidget):
     _css = source("front/theme.css", "front/question.css")
     content = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, question: str, marking: dict[str, Any]) -> None:
-        self.question, self.marking = question, marking
-        super().__init__(content=compact({"question": _html(question), **marking}))
+    def __init__(self, question: str, content: dict[str, Any]) -> None:
+        self.question, self.marking = question, content
+        super().__init__(content=compact(content))
 
     def __repr__(self) -> str:
         return f"<Self-check: {self.question} (digest {digest(self.content)})>"
@@ -57,67 +30,10 @@ class Question(anywidget.AnyWidget):
         items = "".join(f"<li>{choice['text']}</li>" for choice in self.marking.get("choices", ()))
         still = (
             '<div class="cu-fallback tex2jax_ignore mathjax_ignore">'
-            f"<p><strong>Check yourself.</strong> {_html(self.question)}</p>"
+            f"<p><strong>Check yourself.</strong> {self.marking['question']}</p>"
             f"{items and f'<ul>{items}</ul>'}</div>"
         )
         return data | {"text/plain": repr(self), "text/html": still}, metadata
-
-
-def _by_choice(choices: Mapping[str, str], answer: object) -> dict[str, Any]:
-    if not isinstance(choices, Mapping) or len(choices) < 2 or not all(choices.values()):
-        raise CourseError('Give two or more choices, each with its reason: {"choice": "reason"}.')
-    if answer not in choices:
-        listed = ", ".join(map(repr, choices))
-        raise CourseError(f"The answer, {answer!r}, must be one of the choices: {listed}.")
-    return {
-        "choices": [
-            {"text": _html(choice), "reason": _html(reason), "right": bool(choice == answer)}
-            for choice, reason in choices.items()
-        ]
-    }
-
-
-def _by_number(
-    answer: Any, tolerance: float | None, why: str, wrong: Mapping[float, str]
-) -> dict[str, Any]:
-    for value in (answer, *wrong):
-        if not isinstance(value, Real) or not math.isfinite(value):
-            raise CourseError(f"{value!r} is not a number. For answers in words, give choices.")
-    if tolerance is None:
-        tolerance = abs(answer) / 200
-    if not 0 <= tolerance < math.inf:
-        raise CourseError(f"The tolerance must be zero or more, not {tolerance}.")
-    for value in wrong:
-        if abs(value - answer) <= tolerance:
-            raise CourseError(
-                f"The wrong answer {value:g} is within {tolerance:g} of the right one, "
-                "so it would be marked right. Use a smaller tolerance."
-            )
-    decimals = max(decimals_for(tolerance), 0) if tolerance else 9
-    shown = fixed(answer, decimals)
-
-    def kept(value: float) -> float:
-        return round(steady(value, 12), decimals + 3) + 0.0
-
-    return {
-        "answer": kept(answer),
-        "shown": shown.rstrip("0").rstrip(".") if decimals else shown,
-        "tolerance": steady(tolerance, 6),
-        "why": _html(why),
-        "wrong": [[kept(value), _html(reason)] for value, reason in wrong.items()],
-    }
-
-
-def _unit(question: str, unit: str | Sequence[str] | None) -> dict[str, Any]:
-    if unit is None:
-        if not _ASKS_FOR_PERCENT.search(question):
-            return {"units": None, "unitName": ""}
-        unit = "%"
-    spellings = [unit] if isinstance(unit, str) else unit
-    if not isinstance(spellings, Sequence) or not all(isinstance(s, str) for s in spellings):
-        raise CourseError(f'Give the unit as text, such as unit="euros", not {unit!r}.')
-    units = [spelling for spelling in spellings if spelling]
-    return {"units": units, "unitName": _html(units[0]) if units else ""}
 
 
 def ask(
@@ -146,12 +62,7 @@ def ask(
 
     The text may hold `code`, *emphasis* and **bold**.
     """
-    if choices is None:
-        marking = _by_number(answer, tolerance, why, wrong or {})
-        return Question(question, marking | _unit(str(question), unit))
-    if tolerance is not None or unit is not None or why or wrong:
-        raise CourseError(
-            "`tolerance`, `unit`, `why` and `wrong` are for a numerical answer. "
-            'With choices, put each reason beside its choice: {"choice": "reason"}.'
-        )
-    return Question(question, _by_choice(choices, answer))
+    content = question_content(
+        question, choices, answer=answer, tolerance=tolerance, unit=unit, why=why, wrong=wrong
+    )
+    return Question(question, content)

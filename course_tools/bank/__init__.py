@@ -1,0 +1,1 @@
+"""Questions drawn from real data, for exams and practice. docs/bank.md is the guide."""

@@ -49,6 +49,7 @@ dependencies:
   - python-dateutil>=2.9
   - python-docx>=1.1
   - pyyaml>=6
+  - reportlab>=4.2
   - scikit-learn>=1.6
   - scipy>=1.13
   - seaborn-base>=0.13.2

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from course_tools.teach.exam.options import add_options as add_exam_options
+
 if TYPE_CHECKING:
     from course_tools.teach.classroom import Classroom
 
@@ -15,7 +17,7 @@ Options = argparse.Namespace
 def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     teach = commands.add_parser(
         "teach",
-        help="run a class: release, collect, grade and export homework",
+        help="run a class: release, collect, grade and export homework, and set exams",
         description="Run a class on nbgrader. docs/instructors.md is the guide.",
     )
     steps = teach.add_subparsers(title="steps", metavar="STEP", required=True)
@@ -94,6 +96,9 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
     add("--out", type=Path, metavar="FILE", required=True, help="such as grades.csv")
     add("--assignment", action="append", default=[], help="only this one; may be repeated")
     add("--for-lms", action="store_true", help="final scores, laid out as the roster was")
+
+    summary = "make an exam or a quiz, to print and for Moodle or Canvas"
+    add_exam_options(step("exam", _exam, summary, assignment=False))
 
 
 def _show(lines: list[str]) -> None:
@@ -205,3 +210,9 @@ def _export(options: Options) -> list[str]:
     return export(
         _open(options), options.out, assignments=options.assignment, for_lms=options.for_lms
     )
+
+
+def _exam(options: Options) -> list[str]:
+    from course_tools.teach.exam.command import exam
+
+    return exam(_open(options), options)

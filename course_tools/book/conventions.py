@@ -38,6 +38,11 @@ def is_lesson(path: Path) -> bool:
     return re.match(r"\d\d-", path.name) is not None
 
 
+def is_appendix(path: Path) -> bool:
+    """Whether this is the page that teaches as a lesson does, but has no number."""
+    return path.name == "algebra.ipynb"
+
+
 def is_homework(notebook: NotebookNode) -> bool:
     return any("nbgrader" in cell.metadata for cell in notebook.cells)
 

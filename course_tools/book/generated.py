@@ -69,14 +69,14 @@ class Lesson:
     """What the generated pages need to know of one lesson."""
 
     file: str
-    number: int
+    number: str  # empty for the appendix
     terms: dict[str, str]
     data: list[str]
     calls: list[str]  # such as "lm" and "explore.plane"
 
 
 def lessons() -> list[Lesson]:
-    """The lessons that the book lists, in its order."""
+    """The lessons that the book lists, and its appendix, in its order."""
     files = [paths.BOOK_CONFIG, *sorted(paths.NOTEBOOKS.glob("*.ipynb"))]
     return _read_lessons(tuple((file, hash(file.read_bytes())) for file in files))
 
@@ -85,9 +85,9 @@ def lessons() -> list[Lesson]:
 def _read_lessons(_versions: object) -> list[Lesson]:
     """A build asks once for each generated page, and parsing every notebook is slow."""
     return [
-        _lesson(chapter.notebook, int(chapter.number))
+        _lesson(chapter.notebook, chapter.number)
         for chapter in read_contents(paths.BOOK_CONFIG).chapters
-        if chapter.number
+        if chapter.number or conventions.is_appendix(chapter.notebook)
     ]
 
 
@@ -175,7 +175,7 @@ def reference() -> str:
     return _page("\n".join(index), *blocks)
 
 
-def _lesson(path: Path, number: int) -> Lesson:
+def _lesson(path: Path, number: str) -> Lesson:
     notebook = execution.read(path)
     code = "\n".join(cell.source for cell in execution.code_cells(notebook))
     text = _page(*(conventions.prose(c) for c in notebook.cells if c.cell_type == "markdown"))
@@ -254,9 +254,14 @@ def _parameters(function: Callable[..., Any]) -> str:
 
 
 def _links(to: Sequence[Lesson]) -> str:
-    if len(to) == 1:
-        return f"[lesson {to[0].number}]({to[0].file})"
-    return "lessons " + ", ".join(f"[{lesson.number}]({lesson.file})" for lesson in to)
+    numbered = [lesson for lesson in to if lesson.number]
+    links = [f"[the appendix]({lesson.file})" for lesson in to if not lesson.number]
+    if len(numbered) == 1:
+        links.insert(0, f"[lesson {numbered[0].number}]({numbered[0].file})")
+    elif numbered:
+        each = ", ".join(f"[{lesson.number}]({lesson.file})" for lesson in numbered)
+        links.insert(0, f"lessons {each}")
+    return " and ".join(links)
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -11,7 +11,7 @@ GLOSSARY = "glossary.ipynb"
 def point_at_terms(glossary: BeautifulSoup) -> None:
     for term in glossary.select("section > p > strong:first-child"):
         for link in term.find_next_siblings("a"):
-            if re.fullmatch(r"(lesson )?\d+", link.get_text()):
+            if re.fullmatch(r"(lesson )?\d+|the appendix", link.get_text()):
                 link["href"] = f"{link['href']}#{_anchor(term)}"
 
 

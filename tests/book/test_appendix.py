@@ -1,0 +1,50 @@
+"""The appendix has no number, but is held to a lesson's form and gets what a lesson gets."""
+
+import pytest
+from bs4 import BeautifulSoup
+
+from course_tools.book import execution, generated
+from course_utils import paths
+from tests.book.lecturing import layout_faults, open_deck
+from tests.book.reading import PAGES
+from tests.book.small_course import SmallCourse
+from tests.notebooks import claims, rules
+
+APPENDIX = paths.NOTEBOOKS / "algebra.ipynb"
+in_the_book = pytest.mark.skipif("algebra" not in PAGES, reason="this needs the appendix")
+
+
+def test_it_has_a_lessons_form():
+    notebook = execution.read(APPENDIX)
+    for rule in (rules.is_long_enough, rules.is_interactive, rules.exercises_have_solutions):
+        assert list(rule(APPENDIX, notebook)) == []
+    assert not claims.is_exempt(notebook)
+
+
+def test_its_terms_join_the_glossary(tmp_path, monkeypatch):
+    course = SmallCourse(tmp_path)
+    monkeypatch.setattr(paths, "BOOK_CONFIG", course.config)
+    monkeypatch.setattr(paths, "NOTEBOOKS", course.notebooks)
+    course.write("01-line", "# 1. The line", "## New terms\n\n- **slope**: tilt.")
+    course.write("algebra", "# Appendix", "## New terms\n\n- **rank**: a count.\n- **slope**: b.")
+    assert [line for line in generated.glossary().splitlines() if line.startswith("**")] == [
+        "**rank**: a count. ([the appendix](algebra.ipynb))",
+        "**slope**: tilt. ([lesson 1](01-line.ipynb) and [the appendix](algebra.ipynb))",
+    ]
+
+
+@in_the_book
+def test_the_glossary_leads_to_where_a_term_is_introduced(book):
+    glossary, appendix = (
+        BeautifulSoup((book / PAGES[name]).read_bytes(), "html.parser")
+        for name in ("glossary", "algebra")
+    )
+    assert glossary.find("a", href="algebra.html#term-hat-matrix")
+    assert "is called the hat matrix" in appendix.find(id="term-hat-matrix").parent.get_text()
+
+
+@in_the_book
+def test_its_slides_fit(page, book):
+    open_deck(page, (book / "algebra.slides.html").as_uri())
+    assert page.locator(".slide").count() >= 15
+    assert layout_faults(page) == []

@@ -27,6 +27,7 @@ def test_its_terms_join_the_glossary(tmp_path, monkeypatch):
     monkeypatch.setattr(paths, "NOTEBOOKS", course.notebooks)
     course.write("01-line", "# 1. The line", "## New terms\n\n- **slope**: tilt.")
     course.write("algebra", "# Appendix", "## New terms\n\n- **rank**: a count.\n- **slope**: b.")
+    course.list("01-line", "algebra")
     assert [line for line in generated.glossary().splitlines() if line.startswith("**")] == [
         "**rank**: a count. ([the appendix](algebra.ipynb))",
         "**slope**: tilt. ([lesson 1](01-line.ipynb) and [the appendix](algebra.ipynb))",

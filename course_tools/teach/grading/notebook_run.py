@@ -122,7 +122,7 @@ class _Watch:
     def __init__(self, kernel: Kernel, folder: Path, kernels: Kernels, clock: _Stopwatch) -> None:
         self.kernel, self.folder, self.kernels, self.clock = kernel, folder, kernels, clock
         self.settings = kernels.settings
-        self.most_memory = kernel.process.memory_info().rss + self.settings.memory_mb * MB
+        self.most_memory = self._memory() + self.settings.memory_mb * MB
         self.most_disk = working_folder.size(folder) + self.settings.disk_mb * MB
         self.next_search = time.monotonic() + 5 * GLANCE
         self.too_much_memory = f"it needed more than {self.settings.memory_mb} MB of memory"
@@ -169,7 +169,7 @@ class _Watch:
             raise Ungradable("too-slow", f"The notebook was still running after {most:g} seconds.")
         if self.kernel.tasks() > MOST_TASKS:
             raise _Overstepped(f"it started more than {MOST_TASKS} threads or processes")
-        if not (memory := self.kernel.process.memory_info().rss):
+        if not (memory := self._memory()):
             raise Died  # its main thread has gone, and with it our view of its files
         if memory > self.most_memory:
             raise _Overstepped(self.too_much_memory)
@@ -178,6 +178,15 @@ class _Watch:
                 f"it wrote more than {self.settings.disk_mb} MB, "
                 f"or {working_folder.MOST_FILES} files"
             )
+
+    def _memory(self) -> int:
+        """Of the kernel and all that it started. On Windows, the first is only a launcher."""
+        total = self.kernel.process.memory_info().rss
+        if self.settings.unconfined:  # a confined one can start nothing, and the search is slow
+            for child in self.kernel.process.children(recursive=True):
+                with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
+                    total += child.memory_info().rss
+        return int(total)
 
     def _deleted_but_held(self) -> float:
         """The bytes in files that have no name, yet still fill the disk."""

@@ -15,7 +15,7 @@ from course_tools.teach.roster import STAND_IN, Student
 
 GRADED, UNMARKED, ABSENT = "graded", "written answers not yet marked", "nothing handed in"
 UNGRADED, OUTDATED = "not graded yet", "changed since grading"
-UNSURE = "needs your decision"
+UNSURE, UNSCORED = "needs your decision", "automatic questions left open"
 
 
 @dataclass
@@ -53,6 +53,11 @@ def read_results(classroom: Classroom, assignment: str) -> Results:
     with classroom.gradebook() as gradebook:
         entry = gradebook.find_assignment(assignment)
         _held = cells_of(entry)
+        written = {
+            (notebook.name, cell.name)
+            for notebook in entry.notebooks
+            for cell in (*notebook.solution_cells, *notebook.task_cells)
+        }
         handed_in = gradebook.db.query(SubmittedAssignment).filter_by(assignment_id=entry.id)
         rows = []
         for student in students.values():
@@ -64,7 +69,7 @@ def read_results(classroom: Classroom, assignment: str) -> Results:
                 if student.id in outdated and record and record.scored:
                     row.status = OUTDATED
                 else:
-                    _add_score(row, record, submission)
+                    _add_score(row, record, submission, written)
                 _add_attempt(row, ledger, submission, entry.duedate)
             elif student.id.startswith(STAND_IN):  # from another assignment
                 continue
@@ -80,7 +85,12 @@ def read_results(classroom: Classroom, assignment: str) -> Results:
         return Results(assignment, entry.max_score, entry.duedate, rows, ledger)
 
 
-def _add_score(row: Result, record: Status | None, submission: SubmittedAssignment | None) -> None:
+def _add_score(
+    row: Result,
+    record: Status | None,
+    submission: SubmittedAssignment | None,
+    written: set[tuple[str, str]],
+) -> None:
     if record and not record.scored:
         row.status = f"{'regrade failed: ' * record.stale}{record.state.replace('-', ' ')}"
         row.notes += [record.detail, *record.notes]
@@ -88,18 +98,19 @@ def _add_score(row: Result, record: Status | None, submission: SubmittedAssignme
     if record is None or submission is None:
         row.status = UNGRADED
         return
-    row.status = GRADED
+    waiting = set()
     for notebook in submission.notebooks:
         for grade in notebook.grades:
             if not is_open(grade):
                 row.marks[notebook.name, grade.name] = score_of(grade)
                 continue
-            row.status = UNMARKED
+            waiting.add((notebook.name, grade.name))
             row.unmarked += grade.cell.max_score
             if grade.manual_score is not None:
                 row.notes.append(
                     f"{grade.name} has changed since you marked it, in its answer or its points."
                 )
+    row.status = UNMARKED if waiting & written else UNSCORED if waiting else GRADED
     row.score = sum(row.marks.values())
     row.notes += record.notes
     row.misconceptions = record.misconceptions
@@ -136,5 +147,5 @@ def _add_attempt(
     for name, found in (ledger.data_for(attempt) if attempt else {}).items():
         row.notes.append(f"{name} is {found.path.name}, from attempt {found.attempt.number}.")
     row.notes += [*(attempt.notes if attempt else []), *ledger.summary(student), *doubts]
-    if doubts and row.status in (GRADED, UNMARKED):
+    if doubts and row.status in (GRADED, UNMARKED, UNSCORED):
         row.status = UNSURE

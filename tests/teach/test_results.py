@@ -83,3 +83,13 @@ def test_lateness_allows_for_an_extension_and_a_new_due_date(school):
 def test_a_class_with_no_work_yet_has_a_report(school):
     school.teach("grade", "hw1")
     assert "0 of 4" in (school.root / "reports/hw1.html").read_text(encoding="utf-8")
+
+
+def test_an_open_automatic_question_is_not_called_a_written_answer(school):
+    school.collect({"alee.ipynb": school.work("Taller.")})  # never run, so no slope is saved
+    school.teach("grade", "hw1", "--saved")
+    assert school.export("status")["alee"] == ("written answers not yet marked",)
+    school.mark_by_hand("alee", 3)
+    status = school.export("status", "unmarked_points")["alee"]
+    assert status == ("automatic questions left open", "2")
+    assert not any(row["hw1"] for row in school.table("--for-lms"))

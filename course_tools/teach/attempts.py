@@ -48,6 +48,11 @@ def _write_files(folder: Path, files: dict[str, bytes]) -> None:
         (folder / name).write_bytes(content)
 
 
+def _identity(attempt: Attempt) -> tuple[str, int, str]:
+    """The same for an attempt that is collected twice."""
+    return attempt.digest, attempt.order, attempt.sender
+
+
 def _upgrade(stored: list[dict[str, Any]], current: dict[str, int]) -> None:
     """An older record marks only the attempt that the instructor chose, and not their repair."""
     preferred = {}
@@ -76,11 +81,26 @@ class Ledger:
         self.extensions: dict[str, str] = record.get("extensions", {})
         self.granted: dict[str, str] = record.get("granted", {})  # by `extend`
         self._work: dict[int, Work] = {}
+        self._recorded = len(self.attempts)
+        self.reindex()
+
+    def reindex(self) -> None:
+        """After an attempt has changed hands, `of` needs this, or a `save`."""
+        self._by_student: dict[str | None, list[Attempt]] = {}
+        self._by_identity: dict[tuple[str, int, str], Attempt] = {}
+        for attempt in self.attempts:
+            self._index(attempt)
+
+    def _index(self, attempt: Attempt) -> None:
+        self._by_student.setdefault(attempt.student, []).append(attempt)
+        self._by_identity.setdefault(_identity(attempt), attempt)
 
     def save(self) -> None:
+        self.reindex()
         attempts = [asdict(each) for each in self.attempts]
         record = {"attempts": attempts, "current": self.current, "extensions": self.extensions}
         write_record(self.folder / "attempts.json", record | {"granted": self.granted})
+        self._recorded = len(attempts)
         words = {student: self.word(student) for student in self.current | self.granted}
         lateness.write_words(self.classroom.root, self.assignment, words)
 
@@ -111,7 +131,7 @@ class Ledger:
         return self.folder / str(attempt.number)
 
     def of(self, student: str | None) -> list[Attempt]:
-        return [attempt for attempt in self.attempts if attempt.student == student]
+        return list(self._by_student.get(student, []))
 
     def in_use(self, student: str) -> Attempt | None:
         return self.attempts[self.current[student] - 1] if student in self.current else None
@@ -178,25 +198,23 @@ class Ledger:
 
     def add(self, attempt: Attempt, files: dict[str, bytes]) -> None:
         """Keep an attempt. A known one may gain a student or a time."""
-        for known in self.attempts:
-            if (known.digest, known.order, known.sender) == (
-                attempt.digest,
-                attempt.order,
-                attempt.sender,
-            ):
-                known.student = known.student or attempt.student
-                known.time = attempt.time or known.time
-                known.late, known.notes = attempt.late, attempt.notes
-                known.draft = known.draft if attempt.draft is None else attempt.draft
-                if attempt.student:
-                    known.return_as = attempt.return_as if attempt.student == known.student else ""
-                return
-        self._store(attempt, files)
+        if (known := self._by_identity.get(_identity(attempt))) is None:
+            self._store(attempt, files)
+            return
+        if attempt.student and not known.student:
+            known.student = attempt.student
+            self.reindex()
+        known.time = attempt.time or known.time
+        known.late, known.notes = attempt.late, attempt.notes
+        known.draft = known.draft if attempt.draft is None else attempt.draft
+        if attempt.student:
+            known.return_as = attempt.return_as if attempt.student == known.student else ""
 
     def _store(self, attempt: Attempt, files: dict[str, bytes]) -> None:
         attempt.number = len(self.attempts) + 1
         _write_files(self.place(attempt), files)
         self.attempts.append(attempt)
+        self._index(attempt)
 
     def keep_submitted(self, student: str) -> None:
         """Record what the exchange or the instructor put in `submitted/`, before it can go."""
@@ -206,11 +224,13 @@ class Ledger:
         contents, before = digest(files), self.in_use(student)
         moment = read_time(files.pop(TIMESTAMP, b""))
         time = moment.isoformat() if moment else None
-        if before and (
-            before.digest == contents or digest(self._files_to_grade(before)) == contents
-        ):
-            before.time = time or before.time
-            return
+        # A run that was cut short may have published the winner, and not yet recorded that.
+        for find in (self.in_use, self._winner):
+            if (known := find(student)) and (
+                known.digest == contents or digest(self._files_to_grade(known)) == contents
+            ):
+                known.time, self.current[student] = time or known.time, known.number
+                return
         # The exchange gives each attempt a new time. Without one, this is the instructor's repair.
         edited = before if before and time in (None, before.time) else None
         attempt = next((each for each in self.of(student) if each.digest == contents), None)
@@ -227,17 +247,20 @@ class Ledger:
             self.prefer(attempt)
         self.current[student] = attempt.number
 
+    def _winner(self, student: str) -> Attempt | None:
+        entries = self.contenders(student)
+        if len(entries) > 1:
+            return counted_attempt.choose([(each, self.work(each)) for each in entries])
+        return entries[0] if entries else None
+
     def publish(self, student: str) -> None:
         """Put the attempt that counts in `submitted/`."""
         target = self.classroom.submitted(student, self.assignment)
-        entries = self.contenders(student)
-        winner = entries[0] if entries else None
-        if len(entries) > 1:
-            winner = counted_attempt.choose([(each, self.work(each)) for each in entries])
+        winner = self._winner(student)
         files = self._files_to_grade(winner) if winner else {}
         is_there = target.exists() and digest(_read_files(target)) == digest(files)
         if winner is not self.in_use(student) or not is_there:
-            if target.exists():
+            if target.exists() and self._recorded < len(self.attempts):
                 self.save()  # so that the copy which was kept of it outlasts a crash
             with TemporaryDirectory(dir=self.classroom.root, prefix=".collect-") as scratch:
                 if winner:

@@ -3,7 +3,9 @@
 import re
 import shutil
 from collections import Counter, defaultdict
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from course_tools.teach.archives import Download
 from course_tools.teach.attempts import Ledger, digest, read_time
 from course_tools.teach.bundles import TIMESTAMP, Bundle, File
 from course_tools.teach.classroom import Classroom
-from course_tools.teach.counted_attempt import Attempt
+from course_tools.teach.counted_attempt import Attempt, Work
 from course_tools.teach.lms import Directory, Sender
 from course_tools.teach.roster import STAND_IN, Student
 from course_tools.teach.worksheet import Row, read_worksheet
@@ -22,6 +24,15 @@ from course_utils.display import count, listing
 from course_utils.errors import CourseError
 
 NAMESAKES = "Two people share this name."
+
+
+@dataclass(frozen=True)
+class Upload:
+    """One file whose sender and time are certain."""
+
+    path: Path
+    student: Student
+    time: datetime
 
 
 def collect(
@@ -33,89 +44,141 @@ def collect(
     handed_in: str | None = None,
     worksheet: Path | None = None,
 ) -> list[str]:
-    classroom.require("release", assignment)
-    students = classroom.students()
+    intake = _Intake(classroom, assignment)
     if handed_in and not student:
         raise CourseError("--handed-in gives one student's time, so it goes with --student.")
     stated = times.read_typed(handed_in, classroom.zone) if handed_in else None
-    rows = read_worksheet(worksheet.expanduser(), students, classroom.zone) if worksheet else {}
-    directory = Directory(students.values(), assignment)
-    owner = directory.find(student) if student else None
-    download = Download(path.expanduser(), classroom.root)
-    found = bundles.sort_files(download, directory, one_student=bool(owner))
-    namesakes = _namesakes(found, directory)
-    numbers = {bundle.sender.number for bundle in found if bundle.sender.system == "moodle"}
-    if rows and numbers and not numbers & rows.keys():
-        raise CourseError(
-            "None of the download's participant numbers is in the worksheet, so nothing was "
-            "collected. Moodle numbers each assignment afresh: download both from the same one."
-        )
-    held: Counter[str] = Counter()  # senders, by the assignment that their notebooks belong to
-    remarks: list[str] = []
+    if worksheet:
+        intake.rows = read_worksheet(worksheet.expanduser(), intake.students, classroom.zone)
+    owner = intake.directory.find(student) if student else None
+    with intake.receiving():
+        intake.take(path, owner, stated)
+    return intake.report()
 
-    def take(bundle: Bundle) -> str | None:
-        """Keep a bundle's attempts, and say whose they are."""
+
+def collect_uploads(classroom: Classroom, assignment: str, uploads: list[Upload]) -> list[str]:
+    """Each goes in as its sender's, whatever the names and dates inside it say."""
+    intake = _Intake(classroom, assignment)
+    with intake.receiving():
+        for upload in uploads:
+            try:
+                intake.take(upload.path, upload.student, upload.time)
+            except CourseError as error:  # one student's file does not hold up the rest
+                intake.remarks.append(str(error))
+    return intake.report()
+
+
+class _Intake:
+    """One collection. The class is read once, and written once, however many files it takes."""
+
+    def __init__(self, classroom: Classroom, assignment: str) -> None:
+        classroom.require("release", assignment)
+        self.classroom, self.assignment = classroom, assignment
+        self.students = classroom.students()
+        self.directory = Directory(self.students.values(), assignment)
+        self.ledger = Ledger(classroom, assignment)
+        self.rows: dict[str, Row] = {}  # of Moodle's worksheet
+        self.senders: set[str | None] = set()
+        self.remarks: list[str] = []
+        self.before = 0  # attempts
+
+    @contextmanager
+    def receiving(self) -> Iterator[None]:
+        """First keep what is in `submitted/`, and at the end put there whatever counts."""
+        ledger = self.ledger
+        with ledger.changing():
+            for known in dict.fromkeys([*self.students, *ledger.current]):
+                ledger.keep_submitted(known)
+            self.before = len(ledger.attempts)
+            yield
+            ledger.save()
+            for known in sorted({each.student for each in ledger.attempts if each.student}):
+                ledger.publish(known)
+
+    def take(self, path: Path, owner: Student | None, stated: datetime | None) -> None:
+        download = Download(path.expanduser(), self.classroom.root)
+        found = bundles.sort_files(download, self.directory, one_student=bool(owner))
+        namesakes = _namesakes(found, self.directory)
+        numbers = {bundle.sender.number for bundle in found if bundle.sender.system == "moodle"}
+        if self.rows and numbers and not numbers & self.rows.keys():
+            raise CourseError(
+                "None of the download's participant numbers is in the worksheet, so nothing was "
+                "collected. Moodle numbers each assignment afresh: download both from the same one."
+            )
+        held: Counter[str] = Counter()  # senders, by the assignment that their notebooks belong to
+        for bundle in found:
+            work = self._keep(download, bundle, owner, stated, bundle.sender in namesakes)
+            held.update([self.assignment] if work.is_ours else set(filter(None, work.others)))
+        for name, notebooks in held.most_common(1):
+            if notebooks > max(1, ours := held[self.assignment]):
+                raise CourseError(
+                    f"{path.name} holds {name} from {count(notebooks, 'student')}, and "
+                    f"{self.assignment} from {ours or 'none'}, so nothing was collected. "
+                    f"Collect it as {name}, or take one student's file with --student."
+                )
+        self._heed_moodle([bundle.sender for bundle in found if bundle.sender not in namesakes])
+
+    def _keep(
+        self,
+        download: Download,
+        bundle: Bundle,
+        owner: Student | None,
+        stated: datetime | None,
+        has_namesake: bool,
+    ) -> Work:
+        """Keep a bundle's attempts, and say what they hold."""
+        ledger, sender = self.ledger, bundle.sender
         files, notes = bundles.read_files(download, bundle)
         receipt = next((f.content for f in files if f.label.is_receipt), b"").decode(
             errors="replace"
         )
-        fits = _who(bundle.sender, directory, receipt)
-        uploader = fits[0].id if len(fits) == 1 and bundle.sender not in namesakes else None
-        if not (fits or owner) and (hidden := anonymous.stand_in(bundle.sender)):
-            sent = (a for a in ledger.attempts if a.sender == f"moodle {bundle.sender.number}")
+        if sender.system:
+            fits = self.directory.by_sender(sender, receipt)
+        else:
+            fits = [owner] if owner else self.directory.by_id(sender.who)
+        uploader = fits[0].id if len(fits) == 1 and not has_namesake else None
+        if not (fits or owner) and (hidden := anonymous.stand_in(sender)):
+            sent = (a for a in ledger.attempts if a.sender == f"moodle {sender.number}")
             uploader = next((a.student for a in sent if a.return_as), None) or hidden.id
         match = owner.id if owner else uploader
+        self.senders.add(match)
         if fits and not match:
             notes.append(f"{NAMESAKES} On the roster: {listing(fits)}.")
-        row = _find_row(rows, bundle.sender, match)
-        spelt = _exported_time(bundle.sender, receipt) or (row.handed_in if row else "")
-        time = stated or times.read_exported(spelt, classroom.zone)
+        row = _find_row(self.rows, sender, match)
+        spelt = _exported_time(sender, receipt) or (row.handed_in if row else "")
+        time = stated or times.read_exported(spelt, self.classroom.zone)
         if spelt and not time:
             notes.append(f"Its time, {spelt!r}, was not understood. Check init's --timezone.")
-        work = ledger.released.examine(file.content for file in files if file.is_notebook)
-        held.update([assignment] if work.is_ours else set(filter(None, work.others)))
         for group in ledger.released.split_attempts(files):
             contents = bundles.lay_out(group)
             attempt = _describe(bundle, group, contents, time)
-            attempt.student, attempt.notes, attempt.run = match, notes, before + 1
+            attempt.student, attempt.notes, attempt.run = match, notes, self.before + 1
             attempt.sender = f"{owner.id}'s own" if owner else attempt.sender
             attempt.draft = row.is_draft if row else None
             attempt.return_as = attempt.return_as if match and match == uploader else ""
             ledger.add(attempt, contents)
-        return match
+        return ledger.released.examine(file.content for file in files if file.is_notebook)
 
-    ledger = Ledger(classroom, assignment)
-    with ledger.changing():
-        for known in dict.fromkeys([*students, *ledger.current]):
-            ledger.keep_submitted(known)
-        before = len(ledger.attempts)
-        senders = set(map(take, found))
-        for name, notebooks in held.most_common(1):
-            if notebooks > max(1, held[assignment]):
-                raise CourseError(
-                    f"{path.name} holds {name} from {count(notebooks, 'student')}, and "
-                    f"{assignment} from {held[assignment] or 'none'}, so nothing was collected. "
-                    f"Collect it as {name}, or take one student's file with --student."
-                )
-        named = {number: row.student for number, row in rows.items()}
+    def _heed_moodle(self, senders: list[Sender]) -> None:
+        """Put names to its participants' numbers, and record its extensions."""
+        ledger = self.ledger
+        named = {number: row.student for number, row in self.rows.items()}
         named |= {
-            bundle.sender.number: fits[0].id
-            for bundle in found
-            if bundle.sender.system == "moodle"
-            and bundle.sender not in namesakes
-            and len(fits := directory.by_sender(bundle.sender)) == 1
+            sender.number: fits[0].id
+            for sender in senders
+            if sender.system == "moodle" and len(fits := self.directory.by_sender(sender)) == 1
         }
         for number, person in named.items():
-            remarks += anonymous.reveal(ledger, number, person) if person else []
-        for number, row in rows.items():
+            self.remarks += anonymous.reveal(ledger, number, person) if person else []
+        for number, row in self.rows.items():
             key = row.student or f"moodle {number}"
             ledger.extensions.pop(key, None)
             ledger.extensions |= {key: row.extended_to.isoformat()} if row.extended_to else {}
-        ledger.save()
-        for known in sorted({each.student for each in ledger.attempts if each.student}):
-            ledger.publish(known)
-    headline = f"{count(len(ledger.attempts) - before, 'new attempt')} at {assignment}."
-    return [headline, *remarks, *_summarise(ledger, students, senders)]
+
+    def report(self) -> list[str]:
+        new = count(len(self.ledger.attempts) - self.before, "new attempt")
+        summary = _summarise(self.ledger, self.students, self.senders)
+        return [f"{new} at {self.assignment}.", *self.remarks, *summary]
 
 
 def review(classroom: Classroom, assignment: str) -> list[str]:
@@ -153,6 +216,7 @@ def assign(classroom: Classroom, assignment: str, number: int, student: str) -> 
         comments = []
         if former != owner.id:
             attempt.student, attempt.return_as, attempt.overruled = owner.id, "", False
+            ledger.reindex()
             attempt.notes = [note for note in attempt.notes if not note.startswith(NAMESAKES)]
             if former:
                 if ledger.in_use(former) is attempt:
@@ -207,10 +271,6 @@ def _find_row(rows: dict[str, Row], sender: Sender, student: str | None) -> Row 
         row = rows.get(sender.number)
         return row if row and row.student in (None, student) else None
     return next((row for row in rows.values() if student and row.student == student), None)
-
-
-def _who(sender: Sender, directory: Directory, receipt: str) -> list[Student]:
-    return directory.by_sender(sender, receipt) if sender.system else directory.by_id(sender.who)
 
 
 def _namesakes(found: list[Bundle], directory: Directory) -> set[Sender]:

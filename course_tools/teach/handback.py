@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook
@@ -10,8 +11,16 @@ from course_tools.teach import lms
 from course_tools.teach.archives import zipped
 from course_tools.teach.classroom import Classroom
 from course_tools.teach.roster import Student
-from course_tools.teach.standings import ABSENT, OUTDATED, UNSURE, Results
+from course_tools.teach.standings import ABSENT, OUTDATED, UNSURE, Result, Results
 from course_utils.display import listing
+
+
+def pages_to_return(results: Results, row: Result) -> list[Path]:
+    """A student's feedback, unless it is out of date or waits for the instructor's decision."""
+    if row.status in (ABSENT, OUTDATED, UNSURE):
+        return []
+    folder = results.ledger.classroom.root / "feedback" / row.student.id / results.assignment
+    return sorted(folder.glob("*.html"))
 
 
 def zip_feedback(classroom: Classroom, results: Results) -> list[str]:
@@ -21,10 +30,9 @@ def zip_feedback(classroom: Classroom, results: Results) -> list[str]:
     draft = path.with_name(f".{path.name}.tmp")
     path.parent.mkdir(exist_ok=True)
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:  # a student at a time
-        for row in (row for row in results.rows if row.status not in (ABSENT, OUTDATED, UNSURE)):
-            folder = classroom.root / "feedback" / row.student.id / results.assignment
+        for row in results.rows:
             pages = {
-                f"{p.stem}-feedback.html": p.read_bytes() for p in sorted(folder.glob("*.html"))
+                f"{p.stem}-feedback.html": p.read_bytes() for p in pages_to_return(results, row)
             }
             files = pages and _for_lms(pages, row.student, results, directory)
             if pages and not files:

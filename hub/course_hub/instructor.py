@@ -2,16 +2,14 @@
 
 from course_hub.desk import handed_in
 from course_hub.site import Site
-from course_tools.teach import collect as collecting
 from course_tools.teach.archives import zipped
 from course_tools.teach.attempts import Ledger
 from course_tools.teach.classroom import Classroom
-from course_tools.teach.standings import ABSENT, OUTDATED, UNSURE, read_results
+from course_tools.teach.collect import Upload, collect_uploads
+from course_tools.teach.handback import pages_to_return
+from course_tools.teach.standings import ABSENT, read_results
 from course_utils.display import count, listing
-from course_utils.errors import CourseError
 from course_utils.files import replace_file
-
-TOTALS = ("Work is in from", "Nothing from")  # the lines of a report that are about the whole class
 
 
 def post(site: Site, assignment: str) -> list[str]:
@@ -21,43 +19,27 @@ def post(site: Site, assignment: str) -> list[str]:
 
 
 def collect(site: Site, assignment: str) -> list[str]:
-    """Each attempt goes in as its sender's, whatever the names and dates inside it say."""
     classroom = Classroom(site.classroom)
-    classroom.require("release", assignment)
-    ids = {student.lower(): student for student in classroom.students()}
-    before = Ledger(classroom, assignment).attempts
-    known = {attempt.source.split("/")[0] for attempt in before}
-    remarks: dict[str, list[str]] = {}
-    totals = []
-    for path in sorted(site.received(assignment).glob("*/*.zip")):
-        if path.name in known:
-            continue
-        login, time = path.parent.name, handed_in(path).isoformat()
-        if login not in ids:
-            remarks[login] = [f"{login} is not on the roster. Their work is in {path.parent}."]
-            continue
-        try:
-            said = collecting.collect(
-                classroom, assignment, path, student=ids[login], handed_in=time
-            )
-        except CourseError as error:  # one student's file does not hold up the rest
-            remarks[path.name] = [str(error)]
+    students = {name.lower(): student for name, student in classroom.students().items()}
+    known = {attempt.source.split("/")[0] for attempt in Ledger(classroom, assignment).attempts}
+    uploads, strangers = [], []
+    for folder in sorted(site.received(assignment).glob("*/")):
+        if student := students.get(folder.name):
+            new = (path for path in sorted(folder.glob("*.zip")) if path.name not in known)
+            uploads += [Upload(path, student, handed_in(path)) for path in new]
         else:
-            remarks[login] = [line for line in said[1:] if not line.startswith(TOTALS)]
-            totals = [line for line in said if line.startswith(TOTALS)]
-    new = len(Ledger(classroom, assignment).attempts) - len(before)
-    lines = [line for each in remarks.values() for line in each]
-    return [f"{count(new, 'new attempt')} at {assignment}.", *totals, *lines]
+            strangers.append(f"{folder.name} is not on the roster. Their work is in {folder}.")
+    return [*collect_uploads(classroom, assignment, uploads), *strangers]
 
 
 def give_back(site: Site, assignment: str) -> list[str]:
     """Put out the feedback that is current, and take away any that no longer is."""
     classroom = Classroom(site.classroom)
     given, held = 0, []
-    for row in read_results(classroom, assignment).rows:
+    results = read_results(classroom, assignment)
+    for row in results.rows:
         target = site.feedback(assignment) / f"{row.student.id.lower()}.zip"
-        pages = sorted((classroom.root / "feedback" / row.student.id / assignment).glob("*.html"))
-        if pages and row.status not in (ABSENT, OUTDATED, UNSURE):
+        if pages := pages_to_return(results, row):
             replace_file(target, zipped({f"{assignment}/{p.name}": p.read_bytes() for p in pages}))
             given += 1
         else:

@@ -1,6 +1,7 @@
 """`course-hub`: what root does to set up a hub, give a class its accounts, and run it."""
 
 import argparse
+import fcntl
 import grp
 import os
 import pwd
@@ -104,6 +105,15 @@ def enrol(options: argparse.Namespace) -> None:
 
 def start(options: argparse.Namespace) -> None:
     site = Site.open(options.site)
+    if not site.classroom.exists():
+        raise CourseError("There is no class yet. Run `course-hub enrol` first.")
+    # A second hub would share the first one's database, and with it everybody's servers.
+    lock = os.open(site.state, os.O_RDONLY)
+    os.set_inheritable(lock, True)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise CourseError(f"The hub in {site.root} is running already.") from None
     os.chdir(site.state)
     os.umask(0o077)
     config = Path(__file__).with_name("jupyterhub_config.py")
@@ -157,7 +167,8 @@ def main() -> None:
     step.add_argument("--instructor", required=True, metavar="LOGIN", help="a new login")
     step.add_argument("--homework", required=True, type=Path, metavar="DIR", help="the assignments")
     step.add_argument("--address", required=True, help="such as https://hub.example.edu")
-    step.add_argument("--port", type=int, default=8000, help="the first of three on 127.0.0.1")
+    # Only root can listen below 1024, so no student can stand in for the hub while it is stopped.
+    step.add_argument("--port", type=int, default=480, help="the first of three on 127.0.0.1")
     step.add_argument("--group", default="course-hub", help="a new group, for all who may log in")
 
     step = steps.add_parser("enrol", help="make or update the class, and print new passwords")

@@ -56,7 +56,10 @@ def answer(site: Site, login: str, action: str, assignment: str, work: bytes) ->
         lines = [f"{name}: {_standing(site, login, name)}" for name in posted]
         return "\n".join(lines) or "No homework has been posted.", b""
     if assignment not in posted:
-        raise CourseError(f"{assignment!r} has not been posted. `homework list` shows what has.")
+        choice = f"Name one of these: {', '.join(posted)}." if posted else "Nothing has yet."
+        raise CourseError(f"{assignment!r} has not been posted. {choice}")
+    if action == "check":
+        return "", b""
     if action == "fetch":
         return "", site.posted(assignment).read_bytes()
     if action == "submit":

@@ -3,6 +3,7 @@
 import sys
 
 from course_hub.site import VARIABLE, Site
+from course_hub.spawner import SocketSpawner
 
 c = get_config()  # type: ignore[name-defined]  # noqa: F821
 site = Site.open()
@@ -21,9 +22,16 @@ c.JupyterHub.cookie_host_prefix_enabled = site.address.startswith("https:")
 c.JupyterHub.authenticator_class = "pam"
 c.PAMAuthenticator.allowed_groups = {site.group}
 
+c.JupyterHub.spawner_class = SocketSpawner
 c.Spawner.cmd = [*python, "course_hub.server"]
-# Threads only get in each other's way when a whole class fits models at once.
-c.Spawner.environment = environment | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+c.Spawner.environment = environment | {
+    # Threads only get in each other's way when a whole class fits models at once.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Arrow's own allocator reserves 1 GB for pandas' first text column, which the limit counts.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+}
+c.Spawner.mem_limit = "2G"  # for each process of a student's: see server.py
 c.Spawner.http_timeout = 600  # a class logs in within the same minute
 
 c.JupyterHub.services = [

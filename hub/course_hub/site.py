@@ -9,6 +9,7 @@ from course_utils.errors import CourseError
 
 DEFAULT = Path("/srv/course-hub")
 VARIABLE = "COURSE_HUB"  # names the folder to every process that the hub starts
+LISTENER = "COURSE_HUB_LISTENER"  # tells a server the descriptor of the socket that it inherits
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ def fetch(site: Site, assignment: str) -> list[str]:
 
 
 def submit(site: Site, assignment: str) -> list[str]:
+    ask(site, "check", assignment)  # or a mistyped name would be taken for a folder
     folder = own_copy() / assignment
     if not any(folder.glob("*.ipynb")):
         raise CourseError(f"There is no notebook in {folder}. Put your work there, and save it.")

@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from tests.hub.trial import Person, trial_hub
@@ -102,6 +103,10 @@ def test_enrolling_again_keeps_passwords_and_never_takes_over_an_account(hub):
     assert hub.enrol(["ann", "bo", "cy", "di"]).stdout.split()[::2] == [f"{hub.prefix}di"]
 
 
+def test_a_second_start_is_refused(hub):
+    assert "running already" in hub.admin("start").stderr
+
+
 def test_a_wrong_password_or_an_account_outside_the_class_is_refused(hub):
     outsider = Person(hub, "out")
     subprocess.run(["useradd", "--no-log-init", "--system", outsider.login], check=True)
@@ -111,6 +116,13 @@ def test_a_wrong_password_or_an_account_outside_the_class_is_refused(hub):
         page = person.log_in(password)
         assert page.status_code == 403 and "Exam on Friday" in page.text
         person.leave()
+
+
+def test_a_locked_account_is_refused(hub):
+    cy = Person(hub, "cy")
+    subprocess.run(["usermod", "--lock", cy.login], check=True)
+    assert cy.log_in().status_code == 403
+    cy.leave()
 
 
 def test_a_student_arrives_in_their_own_copy(people):
@@ -126,7 +138,7 @@ def test_homework_goes_there_and_back(people, term):
     assert "Kept your hw1/hw1.ipynb" in term.again
     assert "handed in by" in term.receipts[0] and term.receipts[0] == term.receipts[1]
     assert term.collected.startswith("3 new attempts")
-    assert prof.type("homework collect hw1") == "0 new attempts at hw1."
+    assert prof.type("homework collect hw1").startswith("0 new attempts at hw1.")
     assert "Ran 2" in term.graded
     assert "no feedback" in term.waiting
     assert term.returned.startswith("2 students")
@@ -157,7 +169,7 @@ def test_a_student_can_read_nothing_that_is_anothers(hub, people, term):
     """Root lists every file, so that one counts as readable even if its name is hard to guess."""
     _, _, bo = people
     files = [str(path) for path in hub.folder.rglob("*") if not path.is_dir()]
-    for part in ("/received/", "/feedback/", "/class/source/", "/s/homework/", "/state/"):
+    for part in ("/received/", "/feedback/", "/class/source/", "/S/homework/", "/state/"):
         assert any(part in name for name in files)
     usable = bo.run(
         "import json, os\n"
@@ -185,11 +197,29 @@ def test_a_student_cannot_open_anothers_server_and_kernels_talk_through_files(pe
     assert json.loads(ann.type("cat ~/.run/kernel-*.json"))["transport"] == "ipc"
 
 
+def test_no_server_has_a_port_that_another_could_take(hub, people):
+    started = psutil.Process(hub.process.pid).children()
+    servers = [process for process in started if "course_hub.server" in process.cmdline()]
+    assert len(servers) == len(people)
+    assert not [c for s in servers for c in s.net_connections() if c.status == psutil.CONN_LISTEN]
+    sockets = list((hub.site / "state/servers").iterdir())
+    assert [(path.is_socket(), path.owner()) for path in sockets] == [(True, "root")] * len(people)
+
+
+def test_a_cell_that_wants_too_much_memory_fails_and_its_kernel_lives(people):
+    _, ann, _ = people
+    ann.run("import numpy, pandas; text = pandas.Series(['a'])")
+    with pytest.raises(AssertionError, match="MemoryError"):
+        ann.run("numpy.empty(3 * 10**9, 'u1')")  # never filled, so it costs nothing
+    assert ann.run("print(len(numpy.empty(15 * 10**8, 'u1')))") == "1500000000\n"
+
+
 def test_the_desk_refuses_what_it_should(people, term):
     _, ann, bo = people
     assert "has not been posted" in bo.type(f"homework fetch ../feedback/hw1/{ann.login}")
     assert "Only the instructor" in bo.type("homework collect hw1")
-    assert "no notebook" in bo.type("homework submit hw2")
+    assert "Name one of these: hw1." in bo.type("homework submit hw1.ipynb")
+    assert "no notebook" in bo.type("mv hw1 moved; homework submit hw1; mv moved hw1")
     assert "over 50 MB" in bo.type("head -c 51M /dev/urandom > hw1/big; homework submit hw1")
     assert "Your feedback is ready" in bo.type("homework list")
 

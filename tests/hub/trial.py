@@ -46,7 +46,7 @@ class Loopback(HTTPAdapter):
 
 class Hub:
     def __init__(self, programs: Path, folder: Path) -> None:
-        self.programs, self.folder, self.site = programs, folder, folder / "s"
+        self.programs, self.folder, self.site = programs, folder, folder / "S"
         self.prefix = f"ht{secrets.token_hex(3)}"
         self.port = _three_free_ports()
         self.address = f"http://hub.localhost:{self.port}"

@@ -120,8 +120,15 @@ def test_a_finger_drags_a_slider_or_scrolls_past_it_on_ipywidgets_7(machine, bro
         page.wait_for_function("!document.querySelector('.cell.running')")
         shown = Shown(page.locator(".cu-explorer"), None)
         rail, handle = page.locator(".ui-slider").last, page.locator(".ui-slider-handle").last
-        at_first = shown.numbers
-        for start in (rail, handle):
+        for start, right in ((handle, 60), (rail, -60)):
+            start.evaluate("(part) => part.scrollIntoView({block: 'center'})")
+            before, left = shown.numbers, handle.bounding_box()["x"]
+            shown.swipe(start, right, 10)
+            assert handle.bounding_box()["x"] - left == pytest.approx(right, abs=10)
+            assert shown.numbers != before
+        # Scrolling comes last, since a page glides on after the finger has left it.
+        dragged = shown.numbers
+        for start in (handle, rail):
             start.evaluate("(part) => part.scrollIntoView({block: 'center'})")
             top = start.bounding_box()["y"]
             shown.swipe(start, 30, 120)
@@ -130,13 +137,7 @@ def test_a_finger_drags_a_slider_or_scrolls_past_it_on_ipywidgets_7(machine, bro
                 arg=[start.element_handle(), top],
                 timeout=30_000,
             )
-            assert shown.numbers == at_first
-        for start, right in ((handle, 60), (rail, -60)):
-            start.evaluate("(part) => part.scrollIntoView({block: 'center'})")
-            before, left = shown.numbers, handle.bounding_box()["x"]
-            shown.swipe(start, right, 10)
-            assert handle.bounding_box()["x"] - left == pytest.approx(right, abs=10)
-            assert shown.numbers != before
+            assert shown.numbers == dragged
 
 
 def test_explorers_and_self_checks_work_on_ipywidgets_7(machine, browser):

@@ -3,14 +3,12 @@
 // passed on as a mouse. A tap arrives as a click.
 function shareTouchesWithPage(root) {
   const sliderAt = (target) => target.closest(".slider-container");
-  let dragging = false;
+  // The browser may scroll up and down with such a finger, but must leave a sideways one to us.
+  document.head.appendChild(document.createElement("style")).textContent =
+    ".cu-explorer .slider-container, .cu-explorer .slider-container * { touch-action: pan-y pinch-zoom !important; }";
   root.addEventListener("touchstart", (event) => {
     if (sliderAt(event.target)) event.stopPropagation();
   }, { capture: true, passive: true });
-  // Or the browser would take the finger back, to scroll with.
-  root.addEventListener("touchmove", (event) => {
-    if (dragging) event.preventDefault();
-  }, { passive: false });
 
   root.addEventListener("pointerdown", (down) => {
     const slider = down.pointerType !== "mouse" && down.isPrimary && sliderAt(down.target);
@@ -19,6 +17,7 @@ function shareTouchesWithPage(root) {
     const asMouse = (type, { clientX, clientY }) => handle.dispatchEvent(
       new MouseEvent(type, { clientX, clientY, buttons: 1, bubbles: true, cancelable: true }),
     );
+    let dragging = false;
     slider.onpointermove = (move) => {
       if (!dragging) {
         const [across, along] = [move.clientX - down.clientX, move.clientY - down.clientY].map(Math.abs);
@@ -30,7 +29,6 @@ function shareTouchesWithPage(root) {
     };
     slider.onpointerup = slider.onpointercancel = (up) => {
       if (dragging) asMouse("mouseup", up);
-      dragging = false;
       slider.onpointermove = slider.onpointerup = slider.onpointercancel = null;
     };
   });

@@ -14,10 +14,12 @@ from course_utils.errors import CourseError
 from course_utils.notebook.fit_advice import unusable_covariance, unusable_option
 from course_utils.notebook.formula_advice import (
     missing_predictor,
+    prediction_without_table,
     unquoted_formula,
     unusable_formula,
 )
 from course_utils.notebook.mistake import IMPORTS, Mistake, closest, suggestion
+from course_utils.notebook.typing_advice import unreadable_line
 
 _SUMMARIES = ("mean", "median", "std", "var", "sum", "corr", "cov")
 _NOT_NUMBERS = re.compile(
@@ -41,8 +43,9 @@ def advice_on(mistake: Mistake) -> str | None:
     if isinstance(mistake.error, CourseError):  # it brings its own
         return None
     rules = (
-        *(unquoted_formula, unusable_formula, missing_predictor),
-        *(unusable_option, unusable_covariance),
+        *(unreadable_line, unquoted_formula, unusable_formula),
+        *(prediction_without_table, missing_predictor, unusable_option, unusable_covariance),
+        *(_round_brackets, _caret, _unknown_in_plot),
         *(_unknown_name, _unknown_label, _unknown_attribute, _summary_of_text, _many_truths),
     )
     return next(filter(None, (rule(mistake) for rule in rules)), None)
@@ -74,10 +77,10 @@ def _has_column(value: object, name: object) -> bool:
 
 
 def _unknown_label(mistake: Mistake) -> str | None:
-    call = mistake.call("pandas", "__getitem__", "groupby")
+    call = mistake.call("pandas", "__getitem__", "groupby", "sort_values")
     if not isinstance(mistake.error, KeyError) or not call:
         return None
-    owner, key = call[1].get("self"), call[1].get("key", call[1].get("by"))
+    owner, key = call[1].get("self"), call[1].get("by", call[1].get("key"))
     if isinstance(owner, pd.DataFrame) and owner.columns.nlevels == 1:
         if isinstance(key, tuple) and all(isinstance(part, str) for part in key):
             names = ", ".join(f'"{part}"' for part in key)
@@ -90,6 +93,31 @@ def _unknown_label(mistake: Mistake) -> str | None:
     for name in key if isinstance(key, list) else [key]:
         if isinstance(name, str) and name not in labels:
             return f'{lacks} "{name}". {suggestion(name, labels)}'
+    return None
+
+
+def _unknown_in_plot(mistake: Mistake) -> str | None:
+    found = re.match(r"Could not interpret value `(.+)` for `\w+`", str(mistake.error))
+    if not found or not (call := mistake.call("seaborn")):
+        return None
+    data = call[1].get("data")
+    if isinstance(data, pd.DataFrame):
+        return f'The table has no column "{found[1]}". {suggestion(found[1], data.columns)}'
+    return f'Say which table has the column "{found[1]}": add data=your_table.'
+
+
+def _round_brackets(mistake: Mistake) -> str | None:
+    if re.fullmatch("'(DataFrame|Series)' object is not callable", str(mistake.error)):
+        return (
+            "That holds values, and is not a function. Leave out the round brackets, "
+            'or pick from it with square ones: ["name"].'
+        )
+    return None
+
+
+def _caret(mistake: Mistake) -> str | None:
+    if "^" in mistake.code and re.search(r"'(bitwise_|r)?xor'|for \^", str(mistake.error)):
+        return "In Python, ^ is not a power. Write a square as x**2."
     return None
 
 

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from numbers import Real
 
 import pandas as pd
 
@@ -27,6 +28,8 @@ def unquoted_formula(mistake: Mistake) -> str | None:
 def unusable_formula(mistake: Mistake) -> str | None:
     call = mistake.call("statsmodels", "from_formula")
     formula, data = (call[1].get("formula"), call[1].get("data")) if call else (None, None)
+    if isinstance(data, str):
+        return "data= takes the table itself: its name, without quotes."
     if not isinstance(formula, str) or not isinstance(data, pd.DataFrame):
         return None
     message, unknown = str(mistake.error), _unknown_name(mistake)
@@ -49,6 +52,16 @@ def unusable_formula(mistake: Mistake) -> str | None:
         return f"This formula has no {unknown}() to call. Write {FROM_R[unknown]}."
     if unknown and not re.search(rf"\b{re.escape(unknown)}\s*\(", formula):
         return f'The data has no column "{unknown}". {suggestion(unknown, data.columns)}'
+    return None
+
+
+def prediction_without_table(mistake: Mistake) -> str | None:
+    if not (call := mistake.call("statsmodels", "predict")):
+        return None
+    has_formula = hasattr(getattr(call[1].get("self"), "model", None), "formula")
+    given = call[1].get("exog")
+    if has_formula and call[1].get("transform") and isinstance(given, Real | list | tuple):
+        return 'predict needs a table, with a column for each predictor: pd.DataFrame({"x": [70]}).'
     return None
 
 

@@ -26,7 +26,7 @@ class Mistake:
     names: dict[str, Any]  # the notebook's variables
 
     def call(self, library: str, *functions: str) -> tuple[str, dict[str, Any]] | None:
-        """The name and variables of the function that failed, if it is one of these.
+        """The name and variables of the function that failed, if it is one of any that are named.
 
         Only a call that the notebook's own code made counts, and not one library's to another.
         """
@@ -35,7 +35,7 @@ class Mistake:
         for frame in frames[own[-1] + 1 :] if own else []:
             if frame.f_globals.get("__name__", "").partition(".")[0] != library:
                 break
-            if frame.f_code.co_name in functions:
+            if frame.f_code.co_name in functions or not functions:
                 return frame.f_code.co_name, frame.f_locals
             if frame.f_code.co_name != "wrapper":  # a decorator's
                 break

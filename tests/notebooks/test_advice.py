@@ -35,6 +35,19 @@ COMMON = [
     ("never_made", "run the cell that makes it", ""),
     ('smf.ols("score ~ age", evals).summary()', "Add .fit()", ""),
     ('smf.ols("score ~ age", evals).fit.params', "brackets", ""),
+    ("model.predict(70)", "needs a table", 'model.predict(evals[["age", "gender"]])'),
+    ('model.predict([70, "male"])', "needs a table", ""),
+    ('smf.ols("score ~ age", data="evals")', "without quotes", ""),
+    ('model.params("age")', "square ones", 'model.params["age"]'),
+    ("model.params()", "Leave out the round brackets", "model.params"),
+    ("model.resid^2", "x**2", "model.resid**2"),
+    ("0.5^2", "x**2", "0.5**2"),
+    ('evals.sort_values("Age")', 'mean "age"?', 'evals.sort_values("age")'),
+    ('import seaborn; seaborn.scatterplot(evals, x="Age", y="score")', 'mean "age"?', ""),
+    ('import seaborn; seaborn.histplot(x="age")', "add data=", ""),
+    ("evals[“age”]", "straight quotes", 'evals["age"]'),
+    (r'path = "C:\Users\ada.csv"', "write /", 'path = "C:/Users/ada.csv"'),
+    ("python run.py update", "in a terminal", ""),
 ]
 FORMULAS = [
     ("score ~ agee", 'no column "agee". Did you mean "age"?', "score ~ age"),
@@ -64,6 +77,8 @@ OTHER_ERRORS = [
     "evals.age.mean(axis=3)",
     "cu.load('evels')",
     "model.summry()",
+    "model.predict([1, 2], transform=False)",
+    "model.rsquared()",
 ]
 
 

@@ -44,6 +44,10 @@ changed()""",
     "numbers after setup": NUMBERS,
     "warning": "warnings.warn('Careful')",
     "twice": "cu.setup()\nnp.zeros(nothing)",
+    "first try": "slope = 5",
+    "second try": "slope = misspelt / 2",
+    "first check": 'cu.check(slope, "number")',
+    "review": 'cu.review_answers("slope")',
 }
 
 
@@ -56,7 +60,7 @@ def test_importing_and_using_the_helpers_change_nothing(shown):
     assert [each.text for each in shown["use"] if each.output_type == "stream"] == ["\n"]
 
 
-def test_setup_changes_figures_and_adds_one_event(shown):
+def test_setup_changes_figures_and_adds_events(shown):
     assert shown["setup"][0].text == "style events figures formats\n"
 
 
@@ -74,6 +78,10 @@ def test_one_hint_goes_under_the_real_error(shown):
     assert error.ename == "NameError"
     assert hint.text.startswith("Hint: ")
     assert hint.text.count("\n") == 1
+
+
+def test_a_cell_that_failed_before_the_first_check_is_noticed(shown):
+    assert shown["review"][0].data["text/plain"].startswith("! slope  May be out of date")
 
 
 def test_in_a_script_setup_sets_the_style_and_pyplot_saves_a_plot(tmp_path):

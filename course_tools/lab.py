@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> None:
     print(*copy_lessons(folder), sep="\n")
     replace_file(_last_folder(), bytes(folder))
     if paths.IN_KIT or paths.IN_CLONE:
-        print("To get the course's corrections, start with `python run.py update` instead.")
+        print("Another day, start with `python run.py update` to get any new corrections.")
     print(
         "Starting JupyterLab. To stop it, save your work and press Ctrl+C here twice.", flush=True
     )

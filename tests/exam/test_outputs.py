@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup
 
 from course_tools.bank.item import number, written
 from course_tools.bank.template import Template
+from course_utils.display import Table
 from tests.exam.small_bank import AWKWARD, DESCRIPTION
 
 
@@ -166,3 +167,11 @@ def test_figures_are_described_on_request_and_each_edition_is_a_new_quiz(instruc
     group = canvas(instructor, "quiz-5")[1][0]
     assert soup(group.findtext(".//{*}mattext")).img["alt"] == DESCRIPTION
     assert group.get("ident") != first
+
+
+def test_a_table_wider_than_the_page_breaks_no_word_or_number(instructor, bank):
+    table = Table({f"a_long_heading_{at}": [-123456789.0 - at] for at in range(9)})
+    bank.append(Template(lambda draw: written([table], "Why?", "So.", ["says so"]), 9, ""))
+    instructor.run("quiz-9")
+    words = instructor.pages("quiz-9", "version-A.pdf")[0].split()
+    assert {*table.columns, "−123,456,789", "−123,456,797"} <= set(words)

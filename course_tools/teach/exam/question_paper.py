@@ -33,7 +33,7 @@ def version_pdf(plan: Plan, letter: str) -> bytes:
         question = slot.printed[plan.versions.index(letter)]
         block = [*heading(f"Question {number}", count(slot.points, "point")), *asked(question)]
         flow += typesetting.unbroken([*block, *_room_to_answer(question)])
-    footer = f"{title} · version {letter} · edition {plan.edition} · {plan.size}"
+    footer = f"{title} · version {letter} · edition {plan.edition}"
     return typesetting.pdf(flow, f"{title}, version {letter}", footer, plan.settings.paper)
 
 

@@ -17,6 +17,7 @@ from reportlab.platypus import Flowable, Paragraph, Spacer
 from course_tools.teach.exam import fonts
 from course_tools.teach.exam.markup import inline_html
 from course_tools.teach.exam.question import Grid, Image
+from course_utils.display import Column
 
 PAPERS = {"letter": pagesizes.LETTER, "a4": pagesizes.A4}
 WIDTH, HEIGHT = 6.8 * inch, 9.5 * inch  # of the text, which so has the same pages on either paper
@@ -31,7 +32,6 @@ TITLE = ParagraphStyle("title", BODY, fontName=fonts.BOLD, fontSize=16, leading=
 ITEM = ParagraphStyle(
     "item", BODY, leftIndent=30, bulletIndent=8, bulletFontName=fonts.TEXT, bulletFontSize=9.5
 )
-_NUMBER = ParagraphStyle("number", SMALL, alignment=TA_RIGHT)
 
 fonts.register()
 rl_config.useA85 = False  # it would encode each figure in pure Python, for no gain
@@ -60,45 +60,50 @@ def scene(parts: Sequence[str | Grid | Image]) -> list[Flowable]:
 
 def table(grid: Grid, *commands: tuple[Any, ...]) -> Flowable:
     """Its cells are plain text. `commands` add to its ReportLab style."""
+    widths = _column_widths(grid)
+    scale = min(1, WIDTH / sum(widths))
+    left = ParagraphStyle("cell", SMALL, fontSize=scale * SMALL.fontSize)
+    right = ParagraphStyle("number", left, alignment=TA_RIGHT)
 
     def cell(text: str, is_numeric: bool, is_heading: bool) -> Flowable:
         text = text.replace("-", "−") if is_numeric and not is_heading else text
         text = escape(text).replace("\n", "<br/>")
-        return Paragraph(f"<b>{text}</b>" if is_heading else text, _NUMBER if is_numeric else SMALL)
+        return Paragraph(f"<b>{text}</b>" if is_heading else text, right if is_numeric else left)
 
     rows = [
         [cell(text, each.is_numeric, not at) for text, each in zip(row, grid.columns, strict=True)]
         for at, row in enumerate(grid.rows())
     ]
+    everywhere = (0, 0), (-1, -1)
     style = [
         ("LINEABOVE", (0, 0), (-1, 0), 0.8, colors.black),
         ("LINEBELOW", (0, 0), (-1, 0), 0.4, colors.black),
         ("LINEBELOW", (0, -1), (-1, -1), 0.8, colors.black),
-        ("VALIGN", (0, 0), (-1, -1), "TOP"),
-        ("TOPPADDING", (0, 0), (-1, -1), 1.5),
-        ("BOTTOMPADDING", (0, 0), (-1, -1), 1.5),
+        ("VALIGN", *everywhere, "TOP"),
+        *((f"{side}PADDING", *everywhere, 1.5) for side in ("TOP", "BOTTOM")),
+        *((f"{side}PADDING", *everywhere, scale * PADDING) for side in ("LEFT", "RIGHT")),
     ]
-    return platypus.Table(rows, _column_widths(grid), style=[*style, *commands], hAlign="CENTER")
+    return platypus.Table(rows, [scale * width for width in widths], style=[*style, *commands])
 
 
 def _column_widths(grid: Grid) -> list[float]:
-    """As wide as their text. If the page is too narrow for that, the widest ones wrap."""
-    widths = [
-        2 * PADDING
-        + max(
-            stringWidth(
-                line.replace("-", "−"), fonts.BOLD if not at else fonts.TEXT, SMALL.fontSize
-            )
-            for at, text in enumerate([column.heading, *column.cells])
-            for line in text.split("\n")
-        )
-        + 1
-        for column in grid.columns
-    ]
-    limit = max(widths)
-    while sum(min(width, limit) for width in widths) > WIDTH:
-        limit -= 1
-    return [min(width, limit) for width in widths]
+    """As wide as their text. On too narrow a page the widest wrap, but never inside a word."""
+
+    def widest(column: Column, separator: str | None) -> float:
+        texts = [(column.heading, fonts.BOLD), *((cell, fonts.TEXT) for cell in column.cells)]
+        pieces = [
+            stringWidth(piece.replace("-", "−"), font, SMALL.fontSize)
+            for text, font in texts
+            for piece in text.split(separator)
+        ]
+        return max(pieces, default=0) + 2 * PADDING + 1
+
+    spans = [(widest(column, None), widest(column, "\n")) for column in grid.columns]
+    for limit in range(int(WIDTH), 0, -1):
+        widths = [max(word, min(line, limit)) for word, line in spans]
+        if sum(widths) <= WIDTH:
+            break
+    return widths
 
 
 def unbroken(flow: list[Flowable]) -> list[Flowable]:

@@ -29,6 +29,15 @@ parts:
       - file: notebooks/14-significance
       - file: notebooks/15-which-variables
       - file: notebooks/16-case-study
+  - caption: V. Going further
+    chapters:
+      - file: notebooks/17-logs-and-curves
+      - file: notebooks/18-simulation
+      - file: notebooks/19-missing-data
+      - file: notebooks/20-yes-or-no
+      - file: notebooks/21-logistic-models
+      - file: notebooks/22-prediction
+      - file: notebooks/algebra
   - caption: For reference
     chapters:
       - file: notebooks/your-own-data

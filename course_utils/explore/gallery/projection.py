@@ -51,8 +51,8 @@ def projection() -> Explorer:
             marks.segments(*y_hat, *y, colour=VERMILION, width=2.5, label="Residuals"),
             marks.arrows(0, 0, *y, width=2),
             marks.points(*y_hat, colour=BLUE, size=5, opacity=1),
-            marks.text(*y, "y", dy=14, bold=True),
-            marks.text(*y_hat, "Xb", dy=-16, colour=BLUE, bold=True),
+            marks.text(y[0], y[1], "y", dy=14, bold=True),
+            marks.text(y_hat[0], y_hat[1], "Xb", dy=-16, colour=BLUE, bold=True),
         ]
         space = Panel(Axis("", -2.2, 12.4), Axis("", -2.5, 6.5), vectors, equal=True)
         with_ones, with_tenure = DESIGN.T @ residuals

@@ -117,7 +117,11 @@ def confine(folder: Path, readable: Iterable[Path], memory: int, file_size: int)
     _require(libc.capset(header, struct.pack("6I", kept, kept, 0, 0, 0, 0)))
     _require(libc.prctl(1, *_words(signal.SIGKILL, 0, 0, 0)))  # PR_SET_PDEATHSIG
     _require(libc.prctl(38, *_words(1, 0, 0, 0)))  # PR_SET_NO_NEW_PRIVS
-    _restrict_files(folder, readable)
+    # scikit-learn reads the list of this process's libraries. It is held open, because /proc
+    # forgets a file that nobody is using, and the right to read it would be lost.
+    own_libraries = Path("/proc/self/maps")
+    os.open(own_libraries, os.O_PATH)
+    _restrict_files(folder, [*readable, own_libraries])
     _restrict_calls()
 
 

@@ -17,6 +17,7 @@ ENVIRONMENT = {
     "NBGRADER_EXECUTION": "autograde",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "MALLOC_ARENA_MAX": "2",
+    "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's n_jobs then starts no process or thread
     **{f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")},
 }
 

@@ -138,7 +138,8 @@ def bundle(data: dict[str, Any], most_text: int) -> dict[str, str]:
     if drawing := text(data.get("image/svg+xml")):  # as an image, an SVG's scripts don't run
         address = f"data:image/svg+xml;base64,{b64encode(drawing.encode()).decode()}"
         return {"text/html": html(f'<img alt="A figure" src="{address}">')}
-    if page := text(data.get("text/html")):
+    # Without its styles, scikit-learn's diagram of a model unfolds into pages of its manual.
+    if (page := text(data.get("text/html"))) and "sk-top-container" not in page:
         return {"text/html": html(page)}
     if prose := text(data.get("text/markdown") or data.get("text/latex")):
         return {"text/html": markdown(prose)}

@@ -1,3 +1,3 @@
-from tests.teach.conftest import kernels
+from tests.teach.conftest import kernels, warm
 
-__all__ = ["kernels"]
+__all__ = ["kernels", "warm"]

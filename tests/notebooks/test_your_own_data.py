@@ -6,6 +6,8 @@ import tempfile
 import docx
 import matplotlib.pyplot as plt
 import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from pytest import approx
 
 import course_utils as cu
@@ -99,6 +101,32 @@ def test_it_takes_awkward_names_gaps_and_the_edits_that_it_suggests():
     assert intervals(result["model"]) == approx(intervals(expected))
 
 
+@pytest.mark.parametrize(("predictor", "cluster"), [("age", None), ("gender", "prof_ID")])
+def test_a_yes_or_no_outcome_is_reported_in_percentage_points(predictor, cluster):
+    data = cu.load("evals").assign(liked=lambda rows: rows["score"] > 4.2)
+    data.assign(liked=data["liked"].map({True: "yes", False: "no"})).to_csv("mine.csv", index=False)
+    names = {"OUTCOME": "liked", "PREDICTOR": predictor, "CONTROLS": ["bty_avg"]}
+    result = run_template(FILE="mine.csv", YES="yes", CLUSTER=cluster, REPORT="mine", **names)
+    expected = smf.logit(f"I(1 * liked) ~ {predictor} + bty_avg", data).fit(disp=False)
+    assert result["model"].params.tolist() == approx(expected.params.tolist())
+    assert result["model"].cov_type == ("cluster" if cluster else "nonrobust")
+    effect = 100 * expected.get_margeff(dummy=True).margeff[0]
+    assert result["points"]["estimate"].item() == approx(effect)
+
+
+@pytest.mark.parametrize(("outcome", "yes"), [("score", None), ("low", 0)])
+def test_weights_reach_the_estimates_and_the_influential_rows(outcome, yes):
+    data = cu.load("evals").assign(low=lambda rows: (rows["score"] < 4).astype(int))
+    data.to_csv("mine.csv", index=False)
+    names = {"OUTCOME": outcome, "PREDICTOR": "age", "CONTROLS": ["bty_avg"]}
+    result = run_template(FILE="mine.csv", WEIGHTS="cls_did_eval", YES=yes, **names)
+    data["y"] = data["score"] if yes is None else 1 - data["low"]
+    expected = smf.wls("y ~ age + bty_avg", data, weights=data["cls_did_eval"])
+    assert intervals(result["model"]) == approx(intervals(expected.fit(cov_type="HC3", use_t=True)))
+    rescaled = sm.OLS(expected.wendog, expected.wexog).fit()
+    assert result["distance"].to_numpy() == approx(rescaled.get_influence().cooks_distance[0])
+
+
 @pytest.mark.parametrize(
     ("change", "advice"),
     [
@@ -106,6 +134,10 @@ def test_it_takes_awkward_names_gaps_and_the_edits_that_it_suggests():
         ({"CONTROLS": ["Floor area"]}, "Choose from .*'floor area'"),
         ({"CONTROLS": ["rent"]}, "named twice"),
         ({"OUTCOME": "location", "CONTROLS": []}, "must be a number"),
+        ({"OUTCOME": "kitchen", "PREDICTOR": "rent"}, "set YES"),
+        ({"OUTCOME": "kitchen", "PREDICTOR": "rent", "YES": "yes"}, "two values.*'luxury'"),
+        ({"OUTCOME": "location", "CONTROLS": [], "YES": "good"}, "two values"),
+        ({"WEIGHTS": "location"}, "above 0"),
     ],
 )
 def test_a_wrong_name_gets_advice(change, advice):

@@ -1,5 +1,7 @@
 import argparse
 import io
+import random
+import secrets
 
 import pytest
 from pypdf import PdfReader
@@ -40,6 +42,12 @@ class Instructor:
     def write_templates(self, source, file="mine.py"):
         (self.root / "exam-templates").mkdir(exist_ok=True)
         (self.root / "exam-templates" / file).write_text(source, encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def seeded_secrets(monkeypatch):
+    chance = random.Random(0)
+    monkeypatch.setattr(secrets, "token_hex", lambda size: chance.randbytes(size).hex())
 
 
 @pytest.fixture

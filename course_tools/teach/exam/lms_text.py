@@ -101,6 +101,6 @@ def _table(grid: Grid) -> str:
     head, body = row(headings, "th", ' scope="col"'), "".join(row(each, "td") for each in rows)
     notes = "".join(f"<p>{escape(note)}</p>" for note in grid.notes)
     return (
-        '<table style="border-collapse:collapse;margin-bottom:1em">'
-        f"<thead>{head}</thead><tbody>{body}</tbody></table>{notes}"
+        '<div style="overflow-x:auto"><table style="border-collapse:collapse;margin-bottom:1em">'
+        f"<thead>{head}</thead><tbody>{body}</tbody></table></div>{notes}"
     )

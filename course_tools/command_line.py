@@ -11,6 +11,9 @@ from course_utils.errors import CourseError
 
 
 def run(*add_commands: Callable[..., None], arguments: list[str] | None = None) -> None:
+    # jsonschema would import this, which spends a second or more on building parsers for a
+    # format that no notebook uses. None makes that optional import fail.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     parser = argparse.ArgumentParser(
         prog="course", description="A course on multiple regression in Python."
     )

@@ -34,13 +34,8 @@ _MARKDOWN = MarkdownIt().disable("inline")
 
 
 def is_lesson(path: Path) -> bool:
-    """Whether this is a numbered lesson, not the welcome page or back matter."""
-    return re.match(r"\d\d-", path.name) is not None
-
-
-def is_appendix(path: Path) -> bool:
-    """Whether this is the page that teaches as a lesson does, but has no number."""
-    return path.name == "algebra.ipynb"
+    """Whether this is a numbered lesson or the appendix, not the welcome page or back matter."""
+    return re.match(r"\d\d-|algebra\.", path.name) is not None
 
 
 def is_homework(notebook: NotebookNode) -> bool:

@@ -1,24 +1,16 @@
-"""The appendix has no number, but is held to a lesson's form and gets what a lesson gets."""
+"""The appendix has no number, but gets what a lesson gets."""
 
 import pytest
 from bs4 import BeautifulSoup
 
-from course_tools.book import execution, generated
+from course_tools.book import generated
 from course_utils import paths
 from tests.book.lecturing import layout_faults, open_deck
 from tests.book.reading import PAGES
 from tests.book.small_course import SmallCourse
-from tests.notebooks import claims, rules
 
 APPENDIX = paths.NOTEBOOKS / "algebra.ipynb"
 in_the_book = pytest.mark.skipif("algebra" not in PAGES, reason="this needs the appendix")
-
-
-def test_it_has_a_lessons_form():
-    notebook = execution.read(APPENDIX)
-    for rule in (rules.is_long_enough, rules.is_interactive, rules.exercises_have_solutions):
-        assert list(rule(APPENDIX, notebook)) == []
-    assert not claims.is_exempt(notebook)
 
 
 def test_its_terms_join_the_glossary(tmp_path, monkeypatch):

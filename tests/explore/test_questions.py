@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import course_utils as cu
+from course_tools.book import conventions
 from course_utils.errors import CourseError
 from course_utils.explore.assets import source
 from tests.book.reading import serious_violations
@@ -162,7 +163,9 @@ def test_a_question_that_asks_for_a_percentage_takes_its_sign(page, question, ri
 
 
 def numerical_self_checks():
-    for file in sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9]*.ipynb")):
+    for file in sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb")):
+        if not conventions.is_lesson(file):
+            continue
         (stored,) = json.loads(file.read_bytes())["metadata"]["widgets"].values()
         contents = (json.loads(w["state"].get("content", "{}")) for w in stored["state"].values())
         yield from (content for content in contents if "tolerance" in content)

@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup
 from course_tools.teach.classroom import Classroom
 from course_tools.teach.grading import sanitize
 from course_tools.teach.grading.misconceptions import mistakes_in
+from course_tools.teach.marking import rubric
 from course_tools.teach.release import release
 from course_utils import paths
 from tests.grading.proof import prove
@@ -21,7 +22,6 @@ from tests.notebooks import homework_numbers
 FOLDERS = sorted({path.parent for path in paths.HOMEWORK.glob("[!.]*/*.ipynb")})
 REGION = re.compile(r"(?s)### BEGIN (SOLUTION|HIDDEN TESTS)(.*?)### END \1")
 TELLING = 6  # so many words in a row are a quotation, and no coincidence
-RUBRIC_ITEM = re.compile(r"- (?:(1) point|(?!1 )(\d+(?:\.\d+)?) points): \S.*")
 
 every = pytest.mark.parametrize("folder", FOLDERS, ids=lambda each: each.name)
 numbered = pytest.mark.parametrize(
@@ -112,11 +112,8 @@ def test_a_written_question_has_a_model_answer_and_a_rubric_and_shows_neither(fo
 @every
 def test_a_rubric_is_a_list_whose_items_add_up_to_the_points(folder):
     for cell in written(cells_of(folder)):
-        name = about(cell)["grade_id"]
-        [rubric] = re.findall(r"(?s)\n\*\*Rubric\*\*\n\n(.*?)\n\n", cell.source)
-        items = [RUBRIC_ITEM.fullmatch(line) for line in rubric.splitlines()]
-        assert all(items), name
-        assert sum(float(item[1] or item[2]) for item in items) == about(cell)["points"], name
+        items, _ = rubric.split(cell.source, about(cell)["points"])
+        assert items, about(cell)["grade_id"]
 
 
 @every

@@ -83,8 +83,9 @@ def is_tidy(path, notebook):
 
 def has_the_skeleton(path, notebook):
     found = [heading for cell in notebook.cells for heading in conventions.headings(cell)]
-    if not notebook.cells[0].source.startswith(f"# {int(path.name[:2])}. "):
-        yield f"it must start with its title, `# {int(path.name[:2])}. ...`"
+    opening = f"# {int(path.name[:2])}. " if path.name[0].isdigit() else "# Appendix: "
+    if not notebook.cells[0].source.startswith(opening):
+        yield f"it must start with its title, `{opening}...`"
     for section in ("Take-aways", "New terms", "Exercises"):
         if (2, section) not in found:
             yield f"it has no `## {section}`"

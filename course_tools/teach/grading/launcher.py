@@ -61,9 +61,6 @@ def fork_server() -> ForkServer:
 @contextmanager
 def head_start(*, wanted: bool) -> Iterator[None]:
     """Let the server load its libraries while this process loads nbgrader."""
-    # jsonschema would import this, which spends a second or more on building parsers for a
-    # format that no notebook uses. None makes that optional import fail.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     if wanted and sys.platform == "linux":
         _started.append(ForkServer())
     try:

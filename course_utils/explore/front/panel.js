@@ -30,7 +30,8 @@ function paintAxes({ x, y }, { X, Y, left, right, top, bottom, width }) {
   const widest = Math.max(...x.ticks.map(([, words]) => widthOf(words)));
   const gap = x.ticks.length > 1 ? Math.abs(X(x.ticks[1][0]) - X(x.ticks[0][0])) : width;
   const every = x.named ? 1 : Math.ceil((widest + 10) / gap);
-  const across = x.ticks.filter((_, i) => i % every === 0).flatMap(([at, words]) => [
+  const zero = Math.max(0, x.ticks.findIndex(([at]) => at === 0)); // which thinning must keep
+  const across = x.ticks.filter((_, i) => (i - zero) % every === 0).flatMap(([at, words]) => [
     stroke(X(at), top, X(at), bottom),
     svg("text", {
       x: Math.min(X(at), width - widthOf(words) / 2), y: bottom + 13, "text-anchor": "middle",

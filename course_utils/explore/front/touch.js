@@ -3,9 +3,6 @@
 // passed on as a mouse. A tap arrives as a click.
 function shareTouchesWithPage(root) {
   const sliderAt = (target) => target.closest(".slider-container");
-  // The browser may scroll up and down with such a finger, but must leave a sideways one to us.
-  document.head.appendChild(document.createElement("style")).textContent =
-    ".cu-explorer .slider-container, .cu-explorer .slider-container * { touch-action: pan-y pinch-zoom !important; }";
   root.addEventListener("touchstart", (event) => {
     if (sliderAt(event.target)) event.stopPropagation();
   }, { capture: true, passive: true });

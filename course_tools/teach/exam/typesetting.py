@@ -20,12 +20,12 @@ from course_tools.teach.exam.question import Grid, Image
 from course_utils.display import Column
 
 PAPERS = {"letter": pagesizes.LETTER, "a4": pagesizes.A4}
-WIDTH, HEIGHT = 6.8 * inch, 9.5 * inch  # of the text, which so has the same pages on either paper
+WIDTH, HEIGHT = 6.8 * inch, 9.8 * inch  # of the text, which so has the same pages on either paper
 RULE = colors.Color(0.55, 0.55, 0.55)
 FIGURE_SCALE = 0.82  # brings a figure's lettering down to the size of the text
 PADDING = 6  # on each side of a cell
 
-BODY = ParagraphStyle("body", fontName=fonts.TEXT, fontSize=9.5, leading=13.5, spaceAfter=4)
+BODY = ParagraphStyle("body", fontName=fonts.TEXT, fontSize=9.5, leading=13, spaceAfter=3.5)
 SMALL = ParagraphStyle("small", BODY, fontSize=8.5, leading=11.5, spaceAfter=2)
 HEADING = ParagraphStyle("heading", BODY, fontSize=10.5, leading=15)
 TITLE = ParagraphStyle("title", BODY, fontName=fonts.BOLD, fontSize=16, leading=21, spaceAfter=6)
@@ -117,12 +117,12 @@ def unbroken(flow: list[Flowable]) -> list[Flowable]:
 def pdf(flow: list[Flowable], title: str, footer: str, paper: str) -> bytes:
     """The same flow gives the same bytes."""
     width, height = PAPERS[paper]
-    left, bottom = (width - WIDTH) / 2, height - HEIGHT - 0.65 * inch
+    left, bottom = (width - WIDTH) / 2, height - HEIGHT - 0.55 * inch
 
     def foot(canvas: Canvas, document: Any) -> None:
         canvas.setFont(fonts.TEXT, 8)
-        canvas.drawString(left, bottom - 20, footer)
-        canvas.drawRightString(left + WIDTH, bottom - 20, f"Page {document.page}")
+        canvas.drawString(left, bottom - 17, footer)
+        canvas.drawRightString(left + WIDTH, bottom - 17, f"Page {document.page}")
 
     frame = platypus.Frame(left, bottom, WIDTH, HEIGHT, 0, 0, 0, 0)
     file = io.BytesIO()

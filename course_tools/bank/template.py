@@ -2,11 +2,14 @@
 
 import importlib
 import pkgutil
+import warnings
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from types import ModuleType
+
+from statsmodels.tools.sm_exceptions import ModelWarning
 
 from course_tools.bank import templates
 from course_tools.bank.chance import Draw
@@ -37,10 +40,14 @@ class Template:
         for attempt in range(ATTEMPTS):
             draw = Draw(seed, attempt)
             try:
-                item = self.write(draw)
-            except Unsuitable as reason:
+                # statsmodels only warns of a fit that is singular or has not converged.
+                with warnings.catch_warnings(action="error", category=ModelWarning):
+                    item = self.write(draw)
+            except (Unsuitable, ModelWarning) as reason:
                 unmet[str(reason)] += 1
                 continue
+            if not isinstance(item, Item):
+                raise CourseError("It must return number(...), choice(...) or written(...).")
             answers = draw.shuffled(item.answers) if item.kind == "choice" else item.answers
             return replace(item, answers=(*answers,), case=", ".join(draw.cases), facts=draw.facts)
         raise CourseError(

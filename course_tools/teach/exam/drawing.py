@@ -4,10 +4,8 @@ import hmac
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
 from typing import TypeVar
 
-from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item
 from course_tools.bank.template import Template
 from course_tools.teach.exam.catalogue import Catalogue, fault
@@ -63,7 +61,7 @@ class Drawer:
             seed = self.seed(template.name, *purpose, attempt)
             try:
                 if seed not in self._items:
-                    self._items[seed] = _draw(template, seed)
+                    self._items[seed] = template.draw(seed)
                 if (taken := take(self._items[seed])) is not None:
                     return taken
             except Exception as error:
@@ -79,12 +77,3 @@ class Drawer:
 
 def empty_slot(template: Template, redraws: int = 0) -> Slot:
     return Slot(template.name, template.lesson, template.section, template.summary, redraws)
-
-
-def _draw(template: Template, seed: int) -> Item:
-    def write(draw: Draw) -> Item:
-        if not isinstance(item := template.write(draw), Item):
-            raise CourseError("It must return number(...), choice(...) or written(...).")
-        return item
-
-    return replace(template, write=wraps(template.write)(write)).draw(seed)

@@ -52,7 +52,7 @@ def load(name: str) -> pd.DataFrame:
             for column, about in columns.items()
             if "levels" in about
         },
-    )[list(columns)]
+    )[list(columns)].copy()  # in one block, or pandas warns that a wide table is fragmented
     data.attrs["labels"] = {
         column: f"{about['label']} ({about['unit']})" if "unit" in about else about["label"]
         for column, about in columns.items()

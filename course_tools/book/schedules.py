@@ -5,8 +5,8 @@ A table is known by the heading of a column: `Lesson` comes first in a list of t
 """
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import groupby
+from collections.abc import Mapping, Sequence, Set
+from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 from urllib.parse import quote, unquote
 
@@ -20,6 +20,7 @@ def follow_contents(
     page: BeautifulSoup, chapters: Sequence[Lesson], needs: Mapping[str, list[int]]
 ) -> None:
     lessons = {chapter["notebook"]: chapter for chapter in chapters if chapter["number"]}
+    schedules = []
     for table in page.select("table.docutils"):
         headings = [heading.get_text().strip() for heading in table.select("thead th")]
         if not (table.tbody and _lesson_links(table)):
@@ -27,9 +28,14 @@ def follow_contents(
         if headings[:1] == ["Lesson"] and table.select("td:first-child strong"):
             _list_lessons(page, table.tbody, lessons, len(headings))
         elif headings[:2] == ["Week", "Lessons"]:
-            weeks = [row.find_all("td") for row in table.tbody.find_all("tr")]
-            _fill_weeks(page, [week[1] for week in weeks], lessons)
-            _mark_homework(weeks, lessons, needs)
+            schedules.append([row.find_all("td") for row in table.tbody.find_all("tr")])
+    # A lesson that one route leaves out on purpose is in another. Only one that is in none is new.
+    new = lessons.keys() - {
+        _file(link) for weeks in schedules for week in weeks for link in _lesson_links(week[1])
+    }
+    for weeks in schedules:
+        _fill_weeks(page, [week[1] for week in weeks], lessons, new)
+        _mark_homework(weeks, lessons, needs)
     listed = {file_number(chapter["notebook"]) for chapter in chapters}
     for heading in page.select("section > h3"):
         plan = re.match(r"Lesson (\d+)\. ", heading.get_text())
@@ -82,22 +88,38 @@ def _list_lessons(page: BeautifulSoup, body: Tag, lessons: dict[str, Lesson], wi
             body.append(row)
 
 
-def _fill_weeks(page: BeautifulSoup, cells: list[Tag], lessons: dict[str, Lesson]) -> None:
-    """Deal the lessons, in the book's order, into the meetings that are left.
+def _route(planned: list[str], listed: list[str], new: Set[str]) -> list[str]:
+    """The planned lessons that are still listed, with each new one after the lesson before it.
 
-    A new lesson joins the one before it. Any that come before the first meeting stay out.
+    A plan in numerical order takes the order of the contents. Any other keeps its own.
+
+    >>> _route(["1-a", "2-b", "3-c"], ["2-b", "mine", "1-a", "4-d"], {"mine"})
+    ['2-b', 'mine', '1-a']
+    >>> _route(["1-a", "3-c", "2-b"], ["1-a", "2-b", "3-c", "mine"], {"mine"})
+    ['1-a', '3-c', 'mine', '2-b']
     """
+    route = [name for name in planned if name in listed]
+    if planned == sorted(planned):
+        route.sort(key=listed.index)
+    for before, name in pairwise(listed):
+        if name in new and before in route:
+            route.insert(route.index(before) + 1, name)
+    return route
+
+
+def _fill_weeks(
+    page: BeautifulSoup, cells: list[Tag], lessons: dict[str, Lesson], new: Set[str]
+) -> None:
+    """Deal the lessons into the meetings that are left. A new one joins the one before it."""
     meetings = [
         (week, _file(link)) for week, cell in enumerate(cells) for link in _lesson_links(cell)
     ]
-    planned = {name for _, name in meetings}
     open_weeks = (week for week, name in meetings if name in lessons)
     dealt: list[list[Lesson]] = [[] for _ in cells]
-    week = None
-    for name, lesson in lessons.items():
-        week = next(open_weeks) if name in planned else week
-        if week is not None:
-            dealt[week].append(lesson)
+    week = 0
+    for name in _route([name for _, name in meetings], list(lessons), new):
+        week = week if name in new else next(open_weeks)
+        dealt[week].append(lessons[name])
     for cell, taught in zip(cells, dealt, strict=True):
         if old := _lesson_links(cell):
             brief = old[0].get_text().isdigit()

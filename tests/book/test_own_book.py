@@ -1,5 +1,6 @@
 """An instructor's logo, name and syllabus, and the tables that follow their contents."""
 
+import re
 import shutil
 
 import nbformat
@@ -85,25 +86,30 @@ def test_the_real_tables_follow_a_dropped_an_added_and_a_moved_lesson(course, tm
                 line for line in text.splitlines() if line.startswith(("# ", "## ", "### "))
             )
         course.write(chapter.notebook.stem, text)
-    course.write("17-mine", "# 17. My own")
+    course.write("23-mine", "# 23. My own")
     shutil.copytree(paths.HOMEWORK, tmp_path / "homework")
     toc = yaml.safe_load(paths.BOOK_CONFIG.read_bytes())
     many, judgement = (part["chapters"] for part in toc["parts"][3:5])
     many.remove({"file": "notebooks/09-collinearity"})
     judgement[:2] = judgement[1::-1]
-    judgement.append({"file": "notebooks/17-mine"})
+    judgement.append({"file": "notebooks/23-mine"})
     course.config.write_text(yaml.safe_dump(toc), encoding="utf-8")
     course.build()
 
     listed = rows(course.page("index").select_one("#the-lessons table"))
     numbers = [int(number) for name, _ in listed if (number := name.split(".")[0]).isdigit()]
-    assert numbers == [*range(9), 10, 11, 13, 12, 14, 15, 16, 17]
+    assert numbers == [*range(9), 10, 11, 13, 12, 14, 15, 16, 23, *range(17, 23)]
     assert ["11. Analysis of variance", "Who gets the credit?"] in listed
     plans = course.page("for-instructors")
-    long, short = (rows(plans.select_one(f"#{n}-weeks table")) for n in ("fourteen", "six"))
-    assert [long[7][1], long[9][2]] == ["No new lesson", "hw5 (needs lesson 9, left out)"]
+    short, long = (
+        rows(plans.select_one(f"#{name} table")) for name in ("six-weeks", "an-applied-semester")
+    )
+    assert long[7][2] == "hw5 (needs lesson 9, left out)"
+    # A route with an order of its own keeps it.
+    taught = [int(number) for week in long for number in re.findall(r"(\d+)\. ", week[1])]
+    assert taught == [*range(9), 17, 10, 11, 12, 13, 18, 14, 15, 19, 20, 21, 16, 23]
     assert [week[1] for week in short[3:5]] == ["10, 11", "13, 12, 14"]
-    assert short[5][1].startswith("15, 16, 17, and")
+    assert short[5][1].startswith("15, 16, 23, and")
     assert "Lesson 9. " not in plans.article.text
     assert "Lesson 10. " in plans.article.text
 

@@ -1,1 +1,1 @@
-"""Questions drawn from real data, for exams and practice. docs/bank.md is the guide."""
+"""Questions drawn from real data, for exams and practice. docs/exams.md is the guide."""

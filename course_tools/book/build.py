@@ -22,6 +22,7 @@ from course_tools.book.build_cache import mirror, workspace
 from course_tools.book.contents import SEARCH, Contents
 from course_tools.book.figure_compression import Figure
 from course_tools.book.myst_page import page_of
+from course_tools.book.practice.reviews import Reviews
 from course_tools.book.sphinx_build import build_pages
 from course_tools.book.theme_extension import THEME
 from course_tools.student import colab
@@ -52,10 +53,12 @@ def _build(contents: Contents, work: Path) -> dict[str, Path]:
     source, html, static = work / "source", work / "html", work / "static"
     logo_address, logo = contents.logo()
     fresh = staleness.up_to_date([chapter.notebook for chapter in contents.chapters])
+    reviews = Reviews(contents.chapters, fresh, live=True)
     site = site_of(contents.settings)
     pages, downloads, lessons = {}, {}, {}
     for chapter, notebook in zip(contents.chapters, fresh, strict=True):
-        pages[chapter.page] = page_of(notebook, chapter.notebook)
+        text, figures = page_of(notebook, chapter.notebook)
+        pages[chapter.page] = reviews.fill_in(chapter, text), figures
         if chapter.notebook.suffix == ".ipynb":
             text = lessons[chapter.notebook.name] = nbformat.writes(notebook) + "\n"
             if site.address:
@@ -65,6 +68,7 @@ def _build(contents: Contents, work: Path) -> dict[str, Path]:
             downloads[f"{chapter.notebook.name}.js"] = f"window.notebook = {json.dumps(text)};\n"
     mirror({f"{page}.md": text for page, (text, _) in pages.items()}, source)
     mirror(downloads, static / "notebooks")
+    reviews.write_scripts(static)
     drawn = {figure.name: figure for _, shown in pages.values() for figure in shown}
 
     # Sphinx is another process, so the figures are compressed while it runs.
@@ -88,7 +92,7 @@ def _build(contents: Contents, work: Path) -> dict[str, Path]:
     files |= {
         path.relative_to(static).as_posix(): path for path in static.rglob("*") if path.is_file()
     }
-    return files | {logo_address: logo}
+    return files | reviews.figures() | {logo_address: logo}
 
 
 def _check_pages(contents: Contents, records: dict[str, Any]) -> None:

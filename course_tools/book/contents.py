@@ -85,7 +85,8 @@ def read_contents(toc_file: Path, only: Sequence[str] = ()) -> Contents:
     pages = [SEARCH] + [chapter.page for chapter in chapters]
     if taken := [page for page in pages if pages.count(page) > 1]:
         raise CourseError(f"Two pages would be called {taken[0]}.html. Rename one file.")
-    known = [*listed, *(notebook for folder in folders for notebook in folder.glob("*.ipynb"))]
+    beside = (file for folder in folders for file in folder.glob("*") if file.suffix in SOURCES)
+    known = [*listed, *beside]
     left_out = {notebook.name for notebook in known} - {notebook.name for notebook in chosen}
     return Contents(settings, chapters, sorted(left_out), toc_file.parent, bool(only))
 

@@ -32,9 +32,13 @@ class Figure:
         if not target.is_file():
             target.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-                self._reduced().save(Path(scratch, self.name), lossless=True, method=1, quality=30)
-                Path(scratch, self.name).replace(target)
+                self.save(Path(scratch)).replace(target)
         return target
+
+    def save(self, folder: Path) -> Path:
+        """Compress it into `folder`, without the cache."""
+        self._reduced().save(folder / self.name, lossless=True, method=1, quality=30)
+        return folder / self.name
 
     def _reduced(self) -> Image.Image:
         drawn = Image.open(io.BytesIO(self.png)).convert("RGBA")

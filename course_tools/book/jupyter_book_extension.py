@@ -16,10 +16,11 @@ from sphinx.config import Config
 
 from course_tools.book import conventions, glossary_links, links, page_styling, staleness, vendor
 from course_tools.book.build_cache import mirror
-from course_tools.book.contents import read_contents
+from course_tools.book.contents import Chapter, read_contents
 from course_tools.book.myst_page import with_pictures
 from course_tools.book.output_html import alt_text
 from course_tools.book.outputs import WIDGET_VIEW
+from course_tools.book.practice.reviews import Reviews
 from course_tools.book.sphinx_build import TEXT_SETTINGS
 from course_utils.errors import CourseError
 
@@ -52,8 +53,9 @@ def _prepare(app: Sphinx, config: Config) -> None:
         notebooks = staleness.up_to_date(files)
         fresh = dict(zip(files, notebooks, strict=True))
         downloads = {file.name: nbformat.writes(notebook) for file, notebook in fresh.items()}
-        for file, notebook in fresh.items():
-            _adapt(notebook, file.parent)
+        reviews = Reviews(contents.chapters, notebooks, live=False)
+        for chapter, notebook in zip(contents.chapters, notebooks, strict=True):
+            _adapt(notebook, chapter, reviews)
     except CourseError as error:
         sys.exit(str(error))  # Jupyter Book would bury an exception under its own traceback
     mirror(downloads, Path(app.doctreedir, "downloads"))
@@ -73,12 +75,12 @@ def _prepare(app: Sphinx, config: Config) -> None:
         config[name] = value
 
 
-def _adapt(notebook: NotebookNode, folder: Path) -> None:
+def _adapt(notebook: NotebookNode, chapter: Chapter, reviews: Reviews) -> None:
     """Put the course's cell conventions in Jupyter Book's terms."""
     notebook.cells = [cell for cell in notebook.cells if not conventions.is_attempt(cell)]
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = with_pictures(cell, folder)
+            cell.source = reviews.fill_in(chapter, with_pictures(cell, chapter.notebook.parent))
         elif conventions.is_self_check(cell) or conventions.has_tag(cell, "remove-input"):
             cell.metadata.tags = sorted({*cell.metadata.get("tags", ()), "remove-input"})
         elif conventions.is_folded(cell):

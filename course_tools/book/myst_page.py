@@ -40,7 +40,7 @@ def page_of(notebook: NotebookNode, source: Path) -> tuple[str, list[Figure]]:
         except CourseError as error:
             opening = cell.source.strip().partition("\n")[0][:60]
             raise CourseError(f"{source.name}, cell {number} ({opening}): {error}") from None
-    blocks.append(_html(output_html.widget_state_tag(notebook)))
+    blocks.append(raw_html(output_html.widget_state_tag(notebook)))
     # MyST's cell break keeps a list or quote in one cell from running on into the next.
     return FRONT_MATTER + "\n\n+++\n\n".join(blocks) + "\n", figures
 
@@ -53,16 +53,16 @@ def _code_cell(cell: NotebookNode, shown: list[output_html.Shown]) -> Iterator[s
             yield output.text
         else:
             check = " output-self-check" if conventions.is_self_check(cell) else ""
-            yield _html(f'<div class="output output-{output.kind}{check}">{output.text}</div>')
+            yield raw_html(f'<div class="output output-{output.kind}{check}">{output.text}</div>')
 
 
 def _folded(code: str) -> Iterator[str]:
     """Code in a fold, which its opening comment labels."""
     comment = re.match(r"#+ *(.+)\n+", code)
     label, code = (comment[1], code[comment.end() :]) if comment else ("", code)
-    yield _html(f'<details class="fold"><summary><b>Code</b> {escape(label)}</summary>')
+    yield raw_html(f'<details class="fold"><summary><b>Code</b> {escape(label)}</summary>')
     yield _code(code)
-    yield _html("</details>")
+    yield raw_html("</details>")
 
 
 def with_pictures(cell: NotebookNode, folder: Path) -> str:
@@ -88,7 +88,7 @@ def _code(text: str) -> str:
     return _fence("ipython3", text)
 
 
-def _html(text: str) -> str:
+def raw_html(text: str) -> str:
     return _fence("{raw} html", text) if text else ""
 
 

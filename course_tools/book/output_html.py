@@ -32,7 +32,7 @@ def show(output: NotebookNode, cell: NotebookNode) -> Shown:
     if WIDGET_VIEW in data:
         # The plain form follows the place where the widget is drawn, so CSS can then hide it.
         still = f'<div class="widget-still">{data.get("text/html", "")}</div>'
-        return Shown("widget", _json_tag(WIDGET_VIEW, data[WIDGET_VIEW]) + still)
+        return Shown("widget", json_tag(WIDGET_VIEW, data[WIDGET_VIEW]) + still)
     if "text/html" in data:
         return Shown("html", data["text/html"])
     if "text/markdown" in data:
@@ -49,10 +49,10 @@ def widget_state_tag(notebook: NotebookNode) -> str:
     """The saved state of a notebook's widgets, for `vendor.widget_tags` to draw from."""
     if not widget_models(notebook):
         return ""
-    return _json_tag(WIDGET_STATE, notebook.metadata.widgets[WIDGET_STATE])
+    return json_tag(WIDGET_STATE, notebook.metadata.widgets[WIDGET_STATE])
 
 
-def _json_tag(mime: str, value: object) -> str:
+def json_tag(mime: str, value: object) -> str:
     text = json.dumps(value, separators=(",", ":")).replace("<", r"\u003c")
     return f'<script type="{mime}">{text}</script>'
 

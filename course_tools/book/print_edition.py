@@ -38,6 +38,8 @@ def _bound(chapter: Chapter, site: Path, pages: set[str]) -> Bound:
     text = (site / f"{chapter.page}.html").read_text(encoding="utf-8")
     page = BeautifulSoup(text, "html.parser", parse_only=SoupStrainer("article"))
     _make_anchors_unique(page, chapter.page, pages)
+    for still in page.select(".practice > noscript"):
+        still.unwrap()
     for fold in page.find_all("details"):
         fold["open"] = ""
     for picture in page.select("img[loading]"):

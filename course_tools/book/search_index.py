@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup, NavigableString, Tag
 HEADINGS = ("h1", "h2", "h3")
 BLOCKS = ("p", "li", "td", "th", "pre", "div")
 # Results must not give away an answer.
-UNSEARCHED = {"solution", "fold", "output-widget"}
+UNSEARCHED = {"solution", "fold", "output-widget", "practice"}
 # Someone who searches a textbook wants the explanation first.
 WEIGHTS = {"teaching": 1, "exercise": 0.5, "reference": 0.2}
 

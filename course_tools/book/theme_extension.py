@@ -16,6 +16,7 @@ from course_tools.book import (
     glossary_links,
     links,
     page_styling,
+    practice,
     schedules,
     search_index,
     self_checks,
@@ -24,6 +25,12 @@ from course_tools.book import (
 )
 
 THEME = Path(__file__).with_name("theme")
+# What a page loads if it has an element of each class.
+SCRIPTS = {
+    "math": vendor.maths_tags(vendor.FOLDER),
+    "output-widget": vendor.widget_tags(vendor.FOLDER),
+    "practice": practice.TAGS,
+}
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -64,11 +71,7 @@ def _finish_page(app: Sphinx, name: str, _: str, context: dict[str, Any], doctre
         for section in page.find_all("section")
         if (heading := section.find("h2", recursive=False))
     ]
-    context["scripts"] = [
-        tags(vendor.FOLDER)
-        for needs, tags in (("math", vendor.maths_tags), ("output-widget", vendor.widget_tags))
-        if page.find(class_=needs)
-    ]
+    context["scripts"] = [tags for needs, tags in SCRIPTS.items() if page.find(class_=needs)]
     if deck:
         state = page.select_one(self_checks.WIDGET_STATE) or ""
         html = app.builder.templates.render(

@@ -36,6 +36,7 @@ READY = """() =>
         output.querySelector(".widget-subarea")?.textContent &&
         (!output.querySelector(".cu-explorer") || output.querySelector(".cu-plot svg *")))
     && [...document.querySelectorAll(".math")].every((m) => m.querySelector("mjx-container"))
+    && !document.querySelector(".practice:not(:has(.cu-question > *))")
     && [...document.images].every((image) => image.complete)
     && document.fonts.status === "loaded"
 """

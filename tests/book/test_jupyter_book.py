@@ -31,7 +31,9 @@ def html(tmp_path_factory):
         (folder / name).mkdir(parents=True)
         (folder / name / "marks.md").write_text("# Confidential", encoding="utf-8")
     (folder / "syllabus.md").write_text("# Term\n\n[Go](notebooks/01-line.ipynb)", encoding="utf-8")
-    course.list("01-line", "02-plane", "../syllabus")
+    course.write("06-two", "# 6. Two lines", "## Reading the four numbers\n\nOffsets.")
+    (course.notebooks / "review.md").write_text("# Review\n\n<!-- practice -->", encoding="utf-8")
+    course.list("01-line", "02-plane", "../syllabus", "06-two", "review")
     course.write("03-dropped", "# 3. Confidential")
     course.write(
         "02-plane",
@@ -90,6 +92,16 @@ def test_links_maths_and_figures_work(page, lesson, html):
     page.goto((html / "notebooks/welcome.html").as_uri())
     page.get_by_role("link", name="the line", exact=True).click()
     expect(page.locator(":target")).to_contain_text("Uphill.")
+
+
+def test_a_review_page_has_a_fixed_set_of_questions(page, lesson, html):
+    page.goto((html / "notebooks/review.html").as_uri())
+    assert lesson.locator(".exercise img").first.evaluate("(figure) => figure.naturalWidth")
+    link = lesson.locator(".solution a").first
+    expect(link).to_be_hidden()
+    lesson.locator("summary").first.click()
+    link.click()
+    expect(page.locator(":target")).to_contain_text("Offsets.")
 
 
 def test_only_the_listed_notebooks_are_published(html):

@@ -9,6 +9,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from tests.book.lecturing import FAULTS, SMALLEST_IN_AN_EXPLORER, SMALLEST_TEXT
 from tests.book.other_browsers import firefox, webkit
 from tests.book.reading import READY
+from tests.book.small_bank import answer_to
 
 pytestmark = [
     pytest.mark.browser,
@@ -74,6 +75,18 @@ def test_an_explorer_and_both_kinds_of_self_check(visitor):
     visitor.sees(".cu-entry + .cu-reply", "Right. Rise over run.")
     visitor.find(".cu-choice:last-child").click()
     visitor.sees(".cu-choices + .cu-reply", "Not quite. Look again.")
+
+
+def test_a_missed_question_returns_after_a_reload(visitor, reviewed):
+    visitor.open(reviewed.out / "early.html")
+    visitor.find(".cu-entry input").send_keys("1", Keys.ENTER)
+    visitor.sees(".cu-reply", "Not quite.")
+    visitor.driver.refresh()
+    visitor.sees(".cu-kicker", "like one that you missed")
+    visitor.find(".cu-entry input").send_keys(answer_to(visitor.text("#practice-asks")), Keys.ENTER)
+    visitor.sees(".practice-after", "off your list")
+    visitor.find(".practice-after a").click()
+    visitor.sees(":target", "Uphill.")
 
 
 def test_search_leads_to_the_section(visitor):

@@ -3,11 +3,11 @@
 import re
 import shutil
 
-import nbformat
 import pytest
 import yaml
 from PIL import Image
 
+from course_tools.book import execution
 from course_tools.book.contents import read_contents
 from course_tools.book.homework_needs import lessons_needed
 from course_utils import paths
@@ -79,7 +79,7 @@ def test_the_real_tables_follow_a_dropped_an_added_and_a_moved_lesson(course, tm
     """Only the real pages' text is used, and of a lesson only its headings."""
     real = read_contents(paths.BOOK_CONFIG)
     for chapter in real.chapters:
-        cells = nbformat.read(chapter.notebook, as_version=4).cells
+        cells = execution.read(chapter.notebook).cells
         text = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
         if chapter.page not in ("index", "for-instructors"):
             text = "\n\n".join(

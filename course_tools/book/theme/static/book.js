@@ -1,9 +1,49 @@
+// A figure that had to shrink can be shown at the size it was drawn for, and swiped across.
+const addEnlargeButton = (image) => {
+  const frame = image.parentElement;
+  const button = document.createElement("button");
+  Object.assign(button, { type: "button", className: "enlarge", textContent: "Enlarge", hidden: true });
+  button.addEventListener("click", () => {
+    const enlarged = frame.classList.toggle("enlarged");
+    button.textContent = enlarged ? "Fit to the page" : "Enlarge";
+    frame.tabIndex = enlarged ? 0 : -1;
+  });
+  image.addEventListener("click", () => button.hidden || button.click());
+  frame.after(button);
+  new ResizeObserver(() => requestAnimationFrame(() => {
+    const fits = frame.clientWidth >= 0.75 * (image.getAttribute("width") ?? image.naturalWidth);
+    button.hidden = fits && !frame.classList.contains("enlarged");
+  })).observe(frame);
+};
+
+// What the reader's browser keeps. Where storage is blocked or full, it lasts until the page is left.
+const kept = {
+  unsaved: new Map(),
+  get(key) {
+    if (this.unsaved.has(key)) return this.unsaved.get(key);
+    try {
+      return localStorage.getItem(key);
+    } catch {
+      return null;
+    }
+  },
+  set(key, text) {
+    try {
+      if (text === null) localStorage.removeItem(key);
+      else localStorage.setItem(key, text);
+      this.unsaved.delete(key);
+    } catch {
+      this.unsaved.set(key, text);
+    }
+  },
+};
+
 // Runs before the page is painted, so that a dark page never flashes white.
 {
   const root = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)");
   const applyTheme = () => {
-    root.dataset.theme = localStorage.getItem("theme") ?? (system.matches ? "dark" : "light");
+    root.dataset.theme = kept.get("theme") ?? (system.matches ? "dark" : "light");
     document.getElementById("dark")?.setAttribute("aria-pressed", root.dataset.theme === "dark");
   };
   applyTheme();
@@ -18,24 +58,6 @@
       setTimeout(() => (button.textContent = "Copy"), 1500);
     });
     block.append(button);
-  };
-
-  // A figure that had to shrink can be shown at the size it was drawn for, and swiped across.
-  const addEnlargeButton = (image) => {
-    const frame = image.parentElement;
-    const button = document.createElement("button");
-    Object.assign(button, { type: "button", className: "enlarge", textContent: "Enlarge", hidden: true });
-    button.addEventListener("click", () => {
-      const enlarged = frame.classList.toggle("enlarged");
-      button.textContent = enlarged ? "Fit to the page" : "Enlarge";
-      frame.tabIndex = enlarged ? 0 : -1;
-    });
-    image.addEventListener("click", () => button.hidden || button.click());
-    frame.after(button);
-    new ResizeObserver(() => requestAnimationFrame(() => {
-      const fits = frame.clientWidth >= 0.75 * (image.getAttribute("width") ?? image.naturalWidth);
-      button.hidden = fits && !frame.classList.contains("enlarged");
-    })).observe(frame);
   };
 
   // From disk, a browser shows a linked file and won't save it. So a script brings its text.
@@ -63,7 +85,7 @@
     if (document.readyState !== "interactive") return;
     applyTheme();
     document.getElementById("dark").addEventListener("click", () => {
-      localStorage.setItem("theme", root.dataset.theme === "dark" ? "light" : "dark");
+      kept.set("theme", root.dataset.theme === "dark" ? "light" : "dark");
       applyTheme();
     });
     // Browsers offer no clipboard to a page served over plain HTTP.

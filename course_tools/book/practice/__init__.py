@@ -1,0 +1,8 @@
+"""The review pages, which ask questions from the bank."""
+
+FOLDER = "_practice"  # in the site
+SCRIPT, STYLES = "review-page.js", "review-page.css"  # no template's name has a hyphen
+TAGS = (
+    f'<link rel="stylesheet" href="{FOLDER}/{STYLES}">\n'
+    f'<script defer src="{FOLDER}/{SCRIPT}"></script>'
+)

@@ -59,7 +59,7 @@ def test_a_miss_returns_on_each_visit_until_a_fresh_variant_is_right(reader, pag
     reader.open("early")
     missed = reader.question
     reader.type("half")
-    expect(reader.totals).to_have_text("1 of 1 chosen")  # a slip of the keys is no answer
+    expect(reader.totals).to_have_text("1 of 1 lessons")  # a slip of the keys is no answer
     reader.type(str(int(answer_to(missed)) / 4))
     expect(reader.card).to_contain_text("Not quite. That is half.")
     reader.type()
@@ -76,7 +76,7 @@ def test_a_miss_returns_on_each_visit_until_a_fresh_variant_is_right(reader, pag
     reader.type()
     expect(reader.card).to_contain_text("off your list")
     page.reload()
-    expect(reader.totals).to_have_text("3 of 3 chosen · 1 of 2 right")
+    expect(reader.totals).to_have_text("3 of 3 lessons · 1 of 2 right")
     expect(reader.card).not_to_contain_text("missed")
 
 
@@ -155,7 +155,7 @@ def test_a_reader_limits_the_lessons_sees_progress_and_forgets(reader, page):
     page.once("dialog", lambda dialog: dialog.accept())
     reader.button("Forget everything").click()
     page.reload()
-    expect(reader.totals).to_have_text("3 of 3 chosen")
+    expect(reader.totals).to_have_text("3 of 3 lessons")
 
 
 def test_two_tabs_share_one_record(reader, page):

@@ -73,7 +73,7 @@ def test_a_template_is_drawn_again_only_when_something_that_it_uses_changes(tmp_
     folder = tmp_path / "course_tools/bank/templates"
     for lesson in folder.glob("lesson_*.py"):
         lesson.unlink()
-    imports = ["WORD = 'Own'", "from course_tools.bank.templates.wording import WORD"]
+    imports = ["WORD = 'Own'", "from .wording import WORD"]
     for lesson, line in enumerate(imports):
         text = TEMPLATE.format(lesson=lesson, imports=line)
         (folder / f"lesson_0{lesson}.py").write_text(text, encoding="utf-8")

@@ -10,12 +10,13 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
+from importlib.util import resolve_name
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -77,7 +78,7 @@ def sources(module: str) -> set[Path]:
     waiting = _files_of(module)
     while waiting:
         found |= waiting
-        names = {name for file in waiting for name in _imports(file.read_bytes())}
+        names = {name for file in waiting for name in _imports(file)}
         waiting = {file for name in names for file in _files_of(name)} - found
     return found
 
@@ -89,14 +90,16 @@ def _files_of(module: str) -> set[Path]:
 
 
 @cache
-def _imports(code: bytes) -> list[str]:
-    def names(node: ast.AST) -> Iterator[str]:
+def _imports(file: Path) -> list[str]:
+    """Every name that it imports which could be a module's."""
+    package, names = ".".join(file.relative_to(ROOT).parent.parts), []
+    for node in ast.walk(ast.parse(file.read_bytes())):
         if isinstance(node, ast.Import):
-            yield from (each.name for each in node.names)
+            names += [each.name for each in node.names]
         elif isinstance(node, ast.ImportFrom):
-            yield from (str(node.module), *(f"{node.module}.{each.name}" for each in node.names))
-
-    return [name for node in ast.walk(ast.parse(code)) for name in names(node)]
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            names += [module, *(f"{module}.{each.name}" for each in node.names)]
+    return names
 
 
 def _texts(files: set[Path]) -> list[str]:

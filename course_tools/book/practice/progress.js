@@ -26,11 +26,11 @@ function progress(lessons, { chosen, forgotten }) {
   };
   const totals = html("span");
   const unkept = html("p", {}, "This browser is not letting the page save anything, so your record lasts only until you leave it.");
-  const headings = ["Lesson", "Right at the first try", "To come back"].map((words) => html("th", { scope: "col" }, words));
+  const headings = ["Lesson", "Right", "To come back"].map((words) => html("th", { scope: "col" }, words));
   const fold = html(
     "details", {},
     html("summary", {}, html("strong", {}, "Your lessons and progress"), " ", totals),
-    html("p", {}, "Keep only the lessons that you have had. Your record stays in this browser, and is sent to nobody."),
+    html("p", {}, "Keep only the lessons that you have had. Only your first try at a question counts. Your record stays in this browser, and is sent to nobody."),
     html("table", {}, html("thead", {}, html("tr", {}, ...headings)), html("tbody", {}, ...rows.map(({ row }) => row))),
     html(
       "div", { class: "practice-buttons" },
@@ -52,7 +52,7 @@ function progress(lessons, { chosen, forgotten }) {
     }
     const on = listed().filter(({ id }) => !record.off.has(id));
     const { tried, right, missed } = tally(record, on.flatMap(({ topics }) => topics));
-    const facts = [`${on.length} of ${listed().length} chosen`, tried && `${right} of ${tried} right`, missed && `${missed} to come back`];
+    const facts = [`${on.length} of ${listed().length} lessons`, tried && `${right} of ${tried} right`, missed && `${missed} to come back`];
     totals.textContent = facts.filter(Boolean).join(" · ");
     unkept.hidden = isRecordKept();
   }

@@ -4,13 +4,15 @@ import json
 import shutil
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from bs4 import BeautifulSoup
 
-from course_tools.bank.template import bank
+from course_tools.bank.item import written
+from course_tools.bank.template import bank, template
 from course_tools.book.contents import read_contents
-from course_tools.book.practice import drawn
+from course_tools.book.practice import drawn, variants
 from course_tools.book.print_edition import bind
 from course_utils.errors import CourseError
 from tests.book.reading import ONLY
@@ -94,7 +96,20 @@ def test_a_template_is_drawn_again_only_when_something_that_it_uses_changes(tmp_
     assert last == [first[0], [each.replace("Old", "New") for each in first[1]]]
 
 
-@pytest.mark.parametrize("given", ["0", "many"])
+@pytest.mark.parametrize(
+    ("cases", "each"), [(["ab"], 4), (["abcd"], 2), (["ab", "xy"], 2), (["abcd", "xy"], 1)]
+)
+def test_the_variants_spread_evenly_over_the_lines_of_reasoning(cases, each):
+    @template(1)
+    def ask(draw):
+        return written([], " ".join(draw.case(*options) for options in cases), "So.", [])
+
+    for name in ("one", "another"):
+        asked = Counter(ask.draw(seed).question for seed in variants.seeds(name, drawn.VARIANTS))
+        assert {*asked.values()} == {each}
+
+
+@pytest.mark.parametrize("given", ["0", "201", "many"])
 def test_a_bad_number_of_variants_is_explained(monkeypatch, given):
     monkeypatch.setenv(drawn.SETTING, given)
     with pytest.raises(CourseError, match="must be a whole number"):

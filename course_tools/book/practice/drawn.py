@@ -21,6 +21,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
+from course_tools.book.practice import PUBLIC_SEEDS
 from course_tools.book.staleness import helpers_fingerprint
 from course_utils import paths
 from course_utils.errors import CourseError
@@ -112,8 +113,9 @@ def _digest(*texts: str) -> str:
 
 def _count() -> int:
     given = os.environ.get(SETTING) or str(VARIANTS)
-    if not (given.isdecimal() and int(given)):
-        raise CourseError(f"{SETTING} must be a whole number, such as {VARIANTS}, not {given!r}.")
+    most = len(PUBLIC_SEEDS)
+    if not (given.isdecimal() and 1 <= int(given) <= most):
+        raise CourseError(f"{SETTING} must be a whole number from 1 to {most}, not {given!r}.")
     return int(given)
 
 

@@ -2,15 +2,18 @@
 
 from html import escape
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import pandas as pd
 from bs4 import BeautifulSoup
 
+from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Part, Picture
 from course_tools.bank.template import Template
 from course_tools.book import figure_compression, page_styling
 from course_tools.book.figure_compression import Figure
+from course_tools.book.practice import PUBLIC_SEEDS
 from course_utils.display import whole_layout
 from course_utils.questions.content import as_html
 
@@ -18,11 +21,8 @@ PIXELS_AN_INCH = 110
 
 
 def draw(template: Template, count: int, folder: Path) -> dict[str, Any]:
-    """Its `live` variants, and the first one `printed`. Their figures are saved in `folder`.
-
-    The seeds count up from 0. An exam's are 128 bits made from a class's secret.
-    """
-    items = [template.draw(seed) for seed in range(count)]
+    """Its `live` variants, and the first one `printed`. Their figures are saved in `folder`."""
+    items = [template.draw(seed) for seed in seeds(template.name, count)]
     scenes = ["".join(_part(part, folder) for part in item.scene) for item in items]
     live: list[dict[str, Any]] = []
     for item, scene in zip(items, scenes, strict=True):
@@ -31,6 +31,22 @@ def draw(template: Template, count: int, folder: Path) -> dict[str, Any]:
         if (variant := _asked(item) | {"scene": str(page)}) not in live:
             live.append(variant)
     return {"live": live, "printed": _asked(items[0]) | {"scene": scenes[0]}}
+
+
+def seeds(name: str, count: int) -> list[int]:
+    """A template's own few, which spread evenly over its first `draw.case`, and then its second.
+
+    Left to chance, six variants of eight could have the same answer.
+    """
+    chance, parts = Random(name), [str(part) for part in range(count)]
+    tries = {seed: Draw(seed, 0) for seed in chance.sample(PUBLIC_SEEDS, len(PUBLIC_SEEDS))}
+    cases = {seed: (int(d.case(*parts)), int(d.case("0", "1"))) for seed, d in tries.items()}
+    chosen: list[int] = []
+    for part in chance.sample(range(count), count):
+        misfit = {seed: (abs(a - part), b != part % 2) for seed, (a, b) in cases.items()}
+        chosen.append(min(misfit, key=misfit.__getitem__))
+        del cases[chosen[-1]]
+    return chosen
 
 
 def _asked(item: Item) -> dict[str, Any]:

@@ -63,7 +63,7 @@ def untaught(path, taught):
         # A sentence that says where a term will be taught does not lean on it.
         rest = " ".join(each for each in re.split(r"(?<=[.?])\s", text) if not mention.search(each))
         for term in {term.lower() for term in LESSONS[name].terms} - known - EVERYDAY:
-            stem = term.removesuffix("s")
+            stem = term.removesuffix("s") if " " in term else term  # "odds" is not "odd"
             longer = "|".join(re.escape(each) for each in known if stem in each) or "$^"
             if re.search(rf"(?<![\w-]){re.escape(stem)}s?\b", re.sub(longer, "", rest.lower())):
                 yield term

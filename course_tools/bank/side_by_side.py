@@ -1,33 +1,15 @@
 """What questions share when they compare several models of one sample."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import pandas as pd
 
 from course_tools.bank.chance import Draw
-from course_tools.bank.item import Item, Part, choice
+from course_tools.bank.item import Part
 from course_tools.bank.sample import Sample
 from course_tools.bank.studies import Study
-from course_utils.display import Table, format_column
-
-
-class Verdict(NamedTuple):
-    """An option, with what is said of it on the seeds where it is wrong."""
-
-    text: str
-    misconception: str
-    why: str
-
-
-def pick_verdict(
-    scene: Sequence[Part], question: str, case: str, working: str, verdicts: Mapping[str, Verdict]
-) -> Item:
-    """A choice among the same verdicts on every seed. The one for `case` is right."""
-    wrong = [verdict for name, verdict in verdicts.items() if name != case]
-    mistakes = {each.misconception: (each.text, each.why) for each in wrong}
-    return choice(scene, question, verdicts[case].text, working, mistakes)
+from course_utils.display import Table
 
 
 def in_order(draw: Draw, studies: Sequence[Study], rows: tuple[int, int]) -> Sample:
@@ -61,12 +43,3 @@ def with_and_without(sample: Sample, x: str, z: str) -> list[Part]:
         "These are their coefficients.",
         coefficients(sample, [x], [x, z]),
     ]
-
-
-def in_full(value: float) -> str:
-    """A round number with no zeros added, such as a step or a conversion factor.
-
-    >>> in_full(-20.0), in_full(10.76)
-    ('−20', '10.76')
-    """
-    return format_column([value])[0].replace("-", "−")

@@ -7,7 +7,9 @@ from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Picture, number, require, show, written
 from course_tools.bank.studies import Study
 from course_tools.bank.template import template
-from course_tools.bank.templates.simple_models import CLOUDS, exact, one_of
+from course_tools.bank.templates.simple_models import CLOUDS
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import exact
 from course_utils.data.catalogue import load
 from course_utils.display import Table, listing
 from course_utils.explore.wording import steady
@@ -58,16 +60,16 @@ def mean_and_median_from_a_histogram(draw: Draw) -> Item:
     shape = "is nearly symmetrical" if tail == "neither" else f"has a long tail on the {tail}"
     why = f"A long tail tends to pull the mean towards it. This histogram {shape}."
     alt = f"A histogram whose bars, from left to right, have heights {listing(counts, limit=9)}."
-    return one_of(
+    return pick_verdict(
         [sample.introduction(), Picture(alt, plot)],
         f"How does the mean of `{column}` compare with its median?",
-        {
-            "tail seen on the right": ("The mean is clearly above the median.", why),
-            "tail seen on the left": ("The mean is clearly below the median.", why),
-            "tail overlooked": ("The mean is very close to the median.", why),
-        },
-        "tail overlooked" if tail == "neither" else f"tail seen on the {tail}",
+        tail,
         f"{why} The mean is {show(values.mean())}, and the median is {show(values.median())}.",
+        {
+            "right": Verdict("The mean is clearly above the median.", "right tail imagined", why),
+            "left": Verdict("The mean is clearly below the median.", "left tail imagined", why),
+            "neither": Verdict("The mean is very close to the median.", "tail overlooked", why),
+        },
     )
 
 

@@ -8,13 +8,9 @@ from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Picture, choice, number, printed, require, show, written
 from course_tools.bank.studies import STUDIES, Study
 from course_tools.bank.template import template
-from course_tools.bank.templates.simple_models import (
-    exact,
-    narrowed,
-    one_line,
-    one_of,
-    scatter,
-)
+from course_tools.bank.templates.simple_models import narrowed, one_line, scatter
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import exact
 from course_utils.display import Table
 from course_utils.explore.wording import fixed
 
@@ -139,24 +135,24 @@ def correlation_after_rewriting(draw: Draw) -> Item:
     )
     require(1 < abs(covariance) < 10_000, "a covariance with few digits")
 
-    def option(times: int, sign: int) -> tuple[str, str]:
-        return f"The covariance is {show(times * covariance)}, and r is {fixed(sign * r)}.", why
+    def option(times: int, sign: int) -> str:
+        return f"The covariance is {show(times * covariance)}, and r is {fixed(sign * r)}."
 
     draw.note(column=column, new=new)
-    return one_of(
+    return pick_verdict(
         [
             line.sample.introduction(),
             f"The covariance of the two columns is {show(covariance)}, and r is {fixed(r)}.",
         ],
         f"We replace `{column}` by `{new}` in every row. What are the covariance and r now?",
-        {
-            "treated as shifted": option(1, 1),
-            "treated as rescaled": option(k, 1),
-            "treated as reversed": option(-1, -1),
-            "r thought never to change": option(-1, 1),
-        },
-        f"treated as {case}",
+        case,
         why,
+        {
+            "shifted": Verdict(option(1, 1), "treated as shifted", why),
+            "rescaled": Verdict(option(k, 1), "treated as rescaled", why),
+            "reversed": Verdict(option(-1, -1), "treated as reversed", why),
+            "half reversed": Verdict(option(-1, 1), "r thought never to change", why),
+        },
     )
 
 

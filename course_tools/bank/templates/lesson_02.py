@@ -6,15 +6,9 @@ from matplotlib.figure import Figure
 from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Picture, choice, number, printed, require, show, written
 from course_tools.bank.template import template
-from course_tools.bank.templates.simple_models import (
-    CLOUDS,
-    exact,
-    in_units,
-    one_line,
-    one_of,
-    operand,
-    scatter,
-)
+from course_tools.bank.templates.simple_models import CLOUDS, in_units, one_line, scatter
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import exact, operand
 from course_utils.display import Table
 from course_utils.explore.wording import fixed, steady
 from course_utils.palette import INK, VERMILION
@@ -65,29 +59,33 @@ def coefficient_in_words(draw: Draw) -> Item:
         f"if no real {row} is like that.",
     }
     draw.note(value=value)
-    return one_of(
+    return pick_verdict(
         line.scene(),
         f"What does the number {show(value)} tell us?",
+        asked,
+        meanings[asked],
         {
-            "read as the slope": (
+            "slope": Verdict(
                 f"Where {x} is higher by 1, {y} is {higher} by {size} on average.",
+                "read as the slope",
                 f"That describes a slope. {meanings['intercept']}",
             ),
-            "read as the intercept": (
+            "intercept": Verdict(
                 f"Where {x} is equal to 0, the predicted {y} is {show(value)}.",
+                "read as the intercept",
                 f"That describes an intercept. {meanings['slope']}",
             ),
-            "outcome and predictor swapped": (
+            "backwards": Verdict(
                 f"Where {y} is higher by 1, {x} is {higher} by {size} on average.",
+                "outcome and predictor swapped",
                 f"The line predicts {y} from {x}, and can't be read backwards.",
             ),
-            "comparison read as a cause": (
+            "cause": Verdict(
                 f"Adding 1 to {x} will make {y} {higher} by {size}.",
+                "comparison read as a cause",
                 "The line compares different rows. It does not say what a change would do to one.",
             ),
         },
-        f"read as the {asked}",
-        meanings[asked],
     )
 
 
@@ -115,23 +113,23 @@ def pull_of_an_outlier(draw: Draw) -> Item:
     place = f"at the {'right' if x > xs.mean() else 'left'} end" if tilts else "in the middle"
     star = f"The star is {place}, far {'above' if above else 'below'} the line"
     why = f"{star}. It pulls {'that end' if tilts else 'the whole line'} towards itself."
-    rule = "A point at one end tilts the line. A point at the mean of the predictor can't."
+    rule = f"{why} A point at one end tilts the line. A point at the mean of the predictor can't."
     draw.note(x=x, y=y)
-    return one_of(
+    return pick_verdict(
         [
             line.sample.introduction(),
             "The line is fitted to the dots. The star is an invented point.",
             Picture(f"Dots around a {'rising' if slope > 0 else 'falling'} line. {star}.", plot),
         ],
         "We add the star to the data, and fit the line again. What happens to the line?",
-        {
-            "tilt taken as steeper": ("It turns, and becomes clearly steeper.", f"{why} {rule}"),
-            "tilt taken as flatter": ("It turns, and becomes clearly flatter.", f"{why} {rule}"),
-            "pull taken as a shift up": ("It moves up, and hardly turns.", f"{why} {rule}"),
-            "pull taken as a shift down": ("It moves down, and hardly turns.", f"{why} {rule}"),
-        },
-        f"tilt taken as {result}" if tilts else f"pull taken as a shift {result}",
+        result,
         f"{why} The slope is {show(slope)} without the star, and {show(ratio * slope)} with it.",
+        {
+            "steeper": Verdict("It turns, and becomes clearly steeper.", "taken as steeper", rule),
+            "flatter": Verdict("It turns, and becomes clearly flatter.", "taken as flatter", rule),
+            "up": Verdict("It moves up, and hardly turns.", "pull taken as a shift up", rule),
+            "down": Verdict("It moves down, and hardly turns.", "pull taken as a shift down", rule),
+        },
     )
 
 
@@ -236,20 +234,20 @@ def spot_the_extrapolation(draw: Draw) -> Item:
         f"{'outside' if too_small else 'inside'} and {exact(large)} is "
         f"{'outside' if too_large else 'inside'}."
     )
-    options = {
-        (True, False): ("only the low end doubted", f"Only the one at {exact(small)}"),
-        (False, True): ("only the high end doubted", f"Only the one at {exact(large)}"),
-        (False, False): ("range ignored", "Neither of them"),
-        (True, True): ("unusual taken for outside", "Both of them"),
+    verdicts = {
+        (True, False): Verdict(f"Only the one at {exact(small)}", "only the low end doubted", why),
+        (False, True): Verdict(f"Only the one at {exact(large)}", "only the high end doubted", why),
+        (False, False): Verdict("Neither of them", "range ignored", why),
+        (True, True): Verdict("Both of them", "unusual taken for outside", why),
     }
     draw.note(values=(small, large))
-    return one_of(
+    return pick_verdict(
         [*line.scene(), Table(summary.T.reset_index(names="column"))],
         f"The line is used to predict `{line.y}` where `{line.x}` is {exact(small)}, and where it "
         f"is {exact(large)}. Which of these predictions are extrapolations?",
-        {name: (text, why) for name, text in options.values()},
-        options[too_small, too_large][0],
+        (too_small, too_large),
         why,
+        verdicts,
     )
 
 

@@ -19,15 +19,9 @@ from course_tools.bank.item import (
 )
 from course_tools.bank.sample import Fit
 from course_tools.bank.template import template
-from course_tools.bank.templates.simple_models import (
-    CLOUDS,
-    Line,
-    exact,
-    one_line,
-    one_of,
-    operand,
-    scatter,
-)
+from course_tools.bank.templates.simple_models import CLOUDS, Line, one_line, scatter
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import exact, operand
 from course_utils.display import Table
 from course_utils.explore.wording import steady
 from course_utils.palette import GREY, INK
@@ -58,20 +52,22 @@ def slopes_ruled_out(draw: Draw) -> Item:
         f"{show(slope + 2 * error)}. It rules out the values outside it, and no others."
     )
     other = exact(claim)
-    options = {
-        (True, True): ("interval too narrow", f"It rules out both 0 and {other}."),
-        (True, False): ("only zero tested", f"It rules out 0, but not {other}."),
-        (False, True): ("not significant read as zero", f"It rules out {other}, but not 0."),
-        (False, False): ("interval too wide", f"It rules out neither 0 nor {other}."),
+    verdicts = {
+        (True, True): Verdict(f"It rules out both 0 and {other}.", "interval too narrow", why),
+        (True, False): Verdict(f"It rules out 0, but not {other}.", "only zero tested", why),
+        (False, True): Verdict(
+            f"It rules out {other}, but not 0.", "not significant read as zero", why
+        ),
+        (False, False): Verdict(f"It rules out neither 0 nor {other}.", "interval too wide", why),
     }
     draw.note(claim=claim)
-    return one_of(
+    return pick_verdict(
         scene,
         f"One analyst claims that the true slope is 0, and another that it is {other}. "
         "What does the slope's 95% confidence interval say?",
-        {name: (text, why) for name, text in options.values()},
-        options[zero_out, claim_out][0],
+        (zero_out, claim_out),
         why,
+        verdicts,
     )
 
 
@@ -144,15 +140,17 @@ def column_that_answers(draw: Draw) -> Item:
         "nothing": "No number in the table",
     }
     names = ["standard error misread", "t misread", "p-value misread", "answer overlooked"]
-    name = dict(zip(texts, names, strict=True))
-    options = {name[each]: (texts[each], f"{meanings[each]} {meanings[wanted]}") for each in texts}
-    options[name["nothing"]] = (texts["nothing"], f"One does. {meanings[wanted]}")
-    return one_of(
+    verdicts = {
+        each: Verdict(texts[each], name, f"{meanings[each]} {meanings[wanted]}")
+        for each, name in zip(texts, names, strict=True)
+    }
+    verdicts["nothing"] = verdicts["nothing"]._replace(why=f"One does. {meanings[wanted]}")
+    return pick_verdict(
         scene,
         f'A reader asks: "{draw.pick(questions[wanted])}" Which number answers that question?',
-        options,
-        name[wanted],
+        wanted,
         meanings[wanted],
+        verdicts,
     )
 
 

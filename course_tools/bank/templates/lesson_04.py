@@ -9,12 +9,9 @@ from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Picture, choice, number, require, show, written
 from course_tools.bank.sample import Fit, Sample
 from course_tools.bank.template import template
-from course_tools.bank.templates.simple_models import (
-    IN_PLAIN_UNITS,
-    in_units,
-    one_of,
-    operand,
-)
+from course_tools.bank.templates.simple_models import IN_PLAIN_UNITS, in_units
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import OPPOSITE, operand
 from course_utils.display import listing
 from course_utils.palette import BLUE, INK
 
@@ -106,16 +103,20 @@ def groups_that_a_p_value_compares(draw: Draw) -> Item:
         pair = draw.shuffled([reference, suited[0]])
         why = f"`{reference}` is the reference level, so the row for `{suited[0]}` compares these "
         why += f"two. Its p-value is {'below' if case == 'small p' else 'above'} 0.05."
-    options = {
-        "small p": ("evidence seen where there is none", "A row tests this gap, and rules out 0."),
-        "large p": ("wrong p-value read", "A row tests this gap, and can't rule out 0."),
-        "not compared": (
-            "reference level overlooked",
-            "No row of this table tests this gap at all.",
+    verdicts = {
+        "small p": Verdict("A row tests this gap, and rules out 0.", "evidence imagined", why),
+        "large p": Verdict("A row tests this gap, and can't rule out 0.", "wrong p-value", why),
+        "not compared": Verdict(
+            "No row of this table tests this gap at all.", "reference level overlooked", why
+        ),
+        "equal": Verdict(
+            "A row tests this gap, and shows that it is 0.",
+            "not significant read as equal",
+            f"No p-value can show that a gap is exactly 0. {why}",
         ),
     }
     draw.note(pair=pair)
-    return one_of(
+    return pick_verdict(
         [
             sample.introduction(),
             f"The model is `{fit.formula}`.",
@@ -123,15 +124,9 @@ def groups_that_a_p_value_compares(draw: Draw) -> Item:
         ],
         f"You want to know if there is a gap between the true means for `{pair[0]}` and "
         f"`{pair[1]}`. What do the p-values in this table say, at the 0.05 level?",
-        {name: (text, why) for name, text in options.values()}
-        | {
-            "not significant read as equal": (
-                "A row tests this gap, and shows that it is 0.",
-                f"No p-value can show that a gap is exactly 0. {why}",
-            )
-        },
-        options[case][0],
+        case,
         why,
+        verdicts,
     )
 
 
@@ -159,7 +154,7 @@ def signs_of_the_offsets(draw: Draw) -> Item:
         return f"It is {first} for `{one}`, and {second} for `{two}`."
 
     bars = listing(f"{show(mean[level])} for {level}" for level in order)
-    flip = {"positive": "negative", "negative": "positive"}
+    wrong = [OPPOSITE[each] for each in signs]
     sides = {"positive": "above", "negative": "below"}
     why = f"An offset is a level's mean minus the mean for `{reference}`. The bar for `{one}` is "
     why += f"{sides[signs[0]]} that one, and the bar for `{two}` is {sides[signs[1]]} it."
@@ -175,9 +170,9 @@ def signs_of_the_offsets(draw: Draw) -> Item:
         option(*signs),
         why,
         {
-            "subtracted the wrong way": (option(flip[signs[0]], flip[signs[1]]), why),
-            "first offset measured from another level": (option(flip[signs[0]], signs[1]), why),
-            "second offset measured from another level": (option(signs[0], flip[signs[1]]), why),
+            "subtracted the wrong way": (option(*wrong), why),
+            "first offset measured from another level": (option(wrong[0], signs[1]), why),
+            "second offset measured from another level": (option(signs[0], wrong[1]), why),
         },
     )
 
@@ -239,7 +234,7 @@ def category_stored_as_codes(draw: Draw) -> Item:
         "C(code) - 1": ("read as a mean", f"The mean of `{y}` in the group {third}"),
         "": ("read as the last step", f"The mean for {third} minus the mean for {second}"),
     }
-    return one_of(
+    return pick_verdict(
         [
             sample.introduction(),
             f"A column `code` holds 1 for {first}, 2 for {second} and 3 for {third}. "
@@ -247,9 +242,9 @@ def category_stored_as_codes(draw: Draw) -> Item:
             fit.table("estimate"),
         ],
         f"What is the estimate in the last row, {show(value)}?",
-        {name: (text, why) for name, text in options.values()},
-        options[terms][0],
+        terms,
         why,
+        {key: Verdict(text, name, why) for key, (name, text) in options.items()},
     )
 
 

@@ -24,12 +24,11 @@ from course_tools.bank.templates.simple_models import (
     IN_PLAIN_UNITS,
     describe_groups,
     draw_groups,
-    exact,
     in_units,
-    one_of,
-    operand,
     usual_value,
 )
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import exact, operand
 from course_utils.display import Table
 from course_utils.explore.wording import steady
 
@@ -118,21 +117,22 @@ def comparison_behind_a_coefficient(draw: Draw) -> Item:
         "partial slope": f"Model 2 includes `{group}`, so its slope compares rows in one group.",
         "offset": f"Model 2 includes `{x}`, so its offset is the gap at any one `{x}`.",
     }[asked]
-    return one_of(
+    return pick_verdict(
         scene,
         f"The estimate {show(values[asked])} is an average difference in `{sample.outcome}`. "
         "Which comparison does it describe?",
+        asked,
+        why,
         {
-            "read as the overall slope": (f"{step}, ignoring `{group}`", why),
-            "read as the partial slope": (f"{step}, with the same `{group}`", why),
-            "read as the offset": (f"Rows of {pair}, with the same `{x}`", why),
-            "read as a gap in means": (
+            "overall slope": Verdict(f"{step}, ignoring `{group}`", "read as overall", why),
+            "partial slope": Verdict(f"{step}, with the same `{group}`", "read as partial", why),
+            "offset": Verdict(f"Rows of {pair}, with the same `{x}`", "read as the offset", why),
+            "gap": Verdict(
                 f"Rows of {pair}, ignoring `{x}`",
+                "read as a gap in means",
                 f"That gap is {show(gap)}, and is in neither model. {why}",
             ),
         },
-        f"read as the {asked}",
-        why,
     )
 
 

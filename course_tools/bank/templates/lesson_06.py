@@ -11,11 +11,10 @@ from course_tools.bank.templates.simple_models import (
     IN_PLAIN_UNITS,
     describe_groups,
     draw_groups,
-    exact,
     in_units,
-    one_of,
-    operand,
 )
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import exact, operand
 
 
 def two_lines(draw: Draw, p_between: tuple[float, float] = (0, 1)) -> tuple[Sample, Fit, str, str]:
@@ -180,19 +179,23 @@ def formula_behind_the_plot(draw: Draw) -> Item:
     alt = describe_groups(sample, fitted)
     shapes = {name: f"`{y} ~ {text}` {shape}" for name, (text, _, shape) in models.items()}
     draw.note(fitted=fitted)
-    return one_of(
+    return pick_verdict(
         [
             sample.introduction(),
             "The plot shows a model's fitted values for each group. One line may cover the other.",
             Picture(alt, lambda figure: draw_groups(figure, sample, fitted), (4.8, 3.2)),
         ],
         "Which formula was fitted?",
+        case,
+        f"The formula decides which shapes are allowed. {shapes[case]}, as in the plot.",
         {
-            f"read as {name}": (f"`{y} ~ {text}`", f"{shapes[name]}. The plot does not show that.")
+            name: Verdict(
+                f"`{y} ~ {text}`",
+                f"read as {name}",
+                f"{shapes[name]}. The plot does not show that.",
+            )
             for name, (text, _, _) in models.items()
         },
-        f"read as {case}",
-        f"The formula decides which shapes are allowed. {shapes[case]}, as in the plot.",
     )
 
 
@@ -222,17 +225,17 @@ def table_after_centring(draw: Draw) -> Item:
         why += f"+ {operand(rate)} × {exact(centre)} = {show(before + rate * centre)}."
     old = show(fit[term].estimate)
     draw.note(centre=centre, label=label)
-    return one_of(
+    return pick_verdict(
         [sample.introduction(), f"The model is `{fit.formula}`.", fit.table("estimate")],
         f"We centre `{x}`, and fit `{y} ~ {centred} * {group}`. What is the estimate in the row "
         f"`{label}` of the new table?",
-        {
-            "assumed that it rises": (f"Above {old}", why),
-            "assumed that it falls": (f"Below {old}", why),
-            "assumed that it stays": (f"Still {old}", why),
-        },
-        f"assumed that it {case}",
+        case,
         why,
+        {
+            "rises": Verdict(f"Above {old}", "assumed that it rises", why),
+            "falls": Verdict(f"Below {old}", "assumed that it falls", why),
+            "stays": Verdict(f"Still {old}", "assumed that it stays", why),
+        },
     )
 
 

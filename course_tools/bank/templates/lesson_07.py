@@ -5,17 +5,11 @@ from matplotlib.figure import Figure
 
 from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Picture, choice, number, printed, require, show, written
-from course_tools.bank.side_by_side import (
-    Verdict,
-    coefficients,
-    formula,
-    in_full,
-    in_order,
-    pick_verdict,
-    with_and_without,
-)
+from course_tools.bank.side_by_side import coefficients, formula, in_order, with_and_without
 from course_tools.bank.studies import Study
 from course_tools.bank.template import template
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import OPPOSITE, exact, operand
 from course_utils.display import Table
 from course_utils.explore.wording import steady
 from course_utils.palette import BLUE, GREEN, VERMILION
@@ -86,7 +80,7 @@ def difference_on_a_plane(draw: Draw) -> Item:
     total = from_x + from_z
     require(abs(total) > 0.3 * max(abs(from_x), abs(from_z)), "parts that do not cancel")
     gaps = [
-        f"`{column}` is {in_full(abs(step))} {'higher' if step > 0 else 'lower'}"
+        f"`{column}` is {exact(abs(step))} {'higher' if step > 0 else 'lower'}"
         for column, step in [(x, step_x), (z, step_z)]
     ]
     return number(
@@ -98,8 +92,8 @@ def difference_on_a_plane(draw: Draw) -> Item:
         f"Compared with {sample.study.row} A, {sample.study.row} B's {gaps[0]}, and its {gaps[1]}. "
         f"What is B's fitted `{sample.outcome}` minus A's?",
         total,
-        f"Multiply each slope by its own change, and add: {show(per_x)} × ({in_full(step_x)}) + "
-        f"({show(per_z)}) × ({in_full(step_z)}) = {show(total)}.",
+        f"Multiply each slope by its own change, and add: {show(per_x)} × ({exact(step_x)}) + "
+        f"{operand(per_z)} × ({exact(step_z)}) = {show(total)}.",
         {
             "second predictor held fixed": (from_x, f"That would be right if `{z}` were the same."),
             "one part subtracted": (from_x - from_z, "Keep each part's own sign, and add them."),
@@ -123,7 +117,7 @@ def signs_from_slices(draw: Draw) -> Item:
     cuts = [steady(each, 2) for each in sample.data[z].quantile([0.15, 0.5, 0.85])]
     rise, gap = abs(per_x) * np.ptp(ends), abs(per_z) * min(np.diff(cuts))
     require(0.08 * rise < gap < rise, "lines that are clearly tilted, and clearly apart")
-    slices = {in_full(cut): intercept + per_x * ends + per_z * cut for cut in cuts}
+    slices = {exact(cut): intercept + per_x * ends + per_z * cut for cut in cuts}
 
     def lines(figure: Figure) -> None:
         axes = figure.subplots(subplot_kw={"xlabel": x, "ylabel": "fitted value"})
@@ -137,7 +131,6 @@ def signs_from_slices(draw: Draw) -> Item:
 
     runs = [f"Where {z} is {cut}: {show(a)} to {show(b)}." for cut, (a, b) in slices.items()]
     alt = f"Three parallel lines of fitted values, from low {x} to high {x}. {' '.join(runs)}"
-    other = {"positive": "negative", "negative": "positive"}
     tilt = f"Along each line `{z}` is fixed, and the lines run {'up' if per_x > 0 else 'down'}hill."
     stack = (
         f"At any one `{x}`, the line for a larger `{z}` is {'higher' if per_z > 0 else 'lower'}."
@@ -153,10 +146,10 @@ def signs_from_slices(draw: Draw) -> Item:
         option(sign_x, sign_z),
         f"{tilt} {stack}",
         {
-            "tilt of the slices misread": (option(other[sign_x], sign_z), tilt),
-            "order of the slices misread": (option(sign_x, other[sign_z]), stack),
+            "tilt of the slices misread": (option(OPPOSITE[sign_x], sign_z), tilt),
+            "order of the slices misread": (option(sign_x, OPPOSITE[sign_z]), stack),
             "tilt and order both misread": (
-                option(other[sign_x], other[sign_z]),
+                option(OPPOSITE[sign_x], OPPOSITE[sign_z]),
                 f"Follow one line for the slope of `{x}`. Step between lines for that of `{z}`.",
             ),
         },
@@ -170,11 +163,12 @@ def slope_on_a_twisted_plane(draw: Draw) -> Item:
     sample = draw.sample(numbers=2, rows=(60, 160))
     left, right = sample.numbers
     x, z = (left, right) if first else (right, left)
-    exact = sample.preview(x, z, f"{x}:{z}").params[1:]
-    own, others, twist = map(printed, exact)
+    unrounded = sample.preview(x, z, f"{x}:{z}").params[1:]
+    own, others, twist = map(printed, unrounded)
     at = steady(sample.data[z].quantile(draw.pick([0.25, 0.5, 0.75])), 2)
     slope = own + twist * at
-    require(abs(exact[0] + exact[2] * at - slope) < 0.02 * abs(slope), "enough printed digits")
+    error = unrounded[0] + unrounded[2] * at - slope
+    require(abs(error) < 0.02 * abs(slope), "enough printed digits")
     mistakes = {
         "main effect read as the slope": (own, f"That is the slope of `{x}` where `{z}` is 0."),
         "main effect left out": (twist * at, f"That is how far it has changed since `{z}` was 0."),
@@ -185,10 +179,10 @@ def slope_on_a_twisted_plane(draw: Draw) -> Item:
     draw.note(x=x, z=z, at=at)
     return number(
         [sample.introduction(), f"The model is `{fit.formula}`.", fit.table("estimate")],
-        f"What is the slope of `{x}` where `{z}` is {in_full(at)}?",
+        f"What is the slope of `{x}` where `{z}` is {exact(at)}?",
         slope,
         f"Collect what multiplies `{x}`: its own coefficient, plus the interaction's times `{z}`. "
-        f"That is {show(own)} + ({show(twist)}) × {in_full(at)} = {show(slope)}.",
+        f"That is {show(own)} + {operand(twist)} × {exact(at)} = {show(slope)}.",
         mistakes,
     )
 
@@ -219,7 +213,7 @@ def move_to_a_partial_residual(draw: Draw) -> Item:
         f"We plot `{sample.outcome}` against `{x}`. Then we adjust every point to the mean of "
         f"`{z}`, to get partial residuals. How does this {row}'s point move?",
         f"{way} by {show(abs(part_z))}.",
-        f"The contribution of `{z}` is {show(slopes[z])} × ({in_full(values[z])} − "
+        f"The contribution of `{z}` is {show(slopes[z])} × ({exact(values[z])} − "
         f"{show(means[z])}) = {show(part_z)}. We subtract it, so the point moves {way.lower()}.",
         {
             "contribution added": (

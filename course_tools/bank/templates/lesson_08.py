@@ -9,6 +9,7 @@ from course_tools.bank.sample import Sample
 from course_tools.bank.side_by_side import coefficients, formula, in_order, with_and_without
 from course_tools.bank.studies import Study
 from course_tools.bank.template import template
+from course_tools.bank.wording import OPPOSITE, operand, sign_of
 from course_utils.display import Table
 from course_utils.palette import BLUE, GREEN, VERMILION
 
@@ -40,11 +41,6 @@ SIMULATIONS = (
     ("shop", "display_space", "sales"),
     ("factory", "machine_speed", "output"),
 )
-OPPOSITE = {"positive": "negative", "negative": "positive"}
-
-
-def sign(value: float) -> str:
-    return "positive" if value > 0 else "negative"
 
 
 def two_links(draw: Draw) -> tuple[Sample, float, float, float]:
@@ -53,10 +49,10 @@ def two_links(draw: Draw) -> tuple[Sample, float, float, float]:
     sample = draw.sample(numbers=2)
     x, z = sample.numbers
     overlap = sample.data[x].corr(sample.data[z])
-    require(sign(overlap) == link_sign and abs(overlap) > 0.15, "correlated predictors")
+    require(sign_of(overlap) == link_sign and abs(overlap) > 0.15, "correlated predictors")
     _, partial, per_z = sample.preview(x, z).params
     link = overlap * sample.data[z].std() / sample.data[x].std()
-    require(sign(per_z) == z_sign, "the sign of the second slope")
+    require(sign_of(per_z) == z_sign, "the sign of the second slope")
     require(abs(per_z * link) > 0.12 * abs(partial), "a borrowed part that matters")
     return sample, partial, per_z, link
 
@@ -123,7 +119,7 @@ def add_up_the_borrowed_part(draw: Draw) -> Item:
         f"What is the slope of `{x}` in `{formula(sample, x)}`?",
         partial + borrowed,
         f"The overall slope is the partial slope plus the part borrowed from `{z}`: "
-        f"{show(partial)} + ({show(per_z)}) × ({show(link)}) = {show(partial + borrowed)}.",
+        f"{show(partial)} + {operand(per_z)} × {operand(link)} = {show(partial + borrowed)}.",
         {
             "nothing borrowed": (partial, f"That compares cases with the same `{z}`."),
             "borrowed part alone": (borrowed, f"`{x}` keeps its own partial slope as well."),
@@ -204,7 +200,7 @@ def better_guess_after_a_reversal(draw: Draw) -> Item:
     more, less = draw.pick([("A", "B"), ("B", "A")])
     guess, wrong = (more, less) if t_values[model] > 0 else (less, more)
     compares = {1: f"lets `{z}` vary along with `{x}`", 2: f"compares {row}s with the same `{z}`"}
-    reading = f"In model {model}, the slope of `{x}` is {sign(t_values[model])}."
+    reading = f"In model {model}, the slope of `{x}` is {sign_of(t_values[model])}."
     unasked = f"Model {other} {compares[other]}, which is not the comparison that you face."
     return choice(
         with_and_without(sample, x, z),
@@ -225,9 +221,9 @@ def direction_of_omitted_variable_bias(draw: Draw) -> Item:
     """Predict which way a slope moves when a left-out variable is added."""
     sample, partial, per_z, link = two_links(draw)
     (x, z), y = sample.numbers, sample.outcome
-    part, overall = sign(per_z * link), show(partial + per_z * link)
+    part, overall = sign_of(per_z * link), show(partial + per_z * link)
     side, wrong = ("Below", "Above") if part == "positive" else ("Above", "Below")
-    links = f"One link is {sign(link)} and the other is {sign(per_z)}, so their product is {part}."
+    links = f"The links are {sign_of(link)} and {sign_of(per_z)}, so their product is {part}."
     rule = "The partial slope is the overall slope *minus* the borrowed part."
 
     def option(where: str, borrowed: str) -> str:
@@ -260,7 +256,7 @@ def explain_why_two_slopes_differ(draw: Draw) -> Item:
     overlap = sample.data[x].corr(sample.data[z])
     require(abs(overlap) * len(sample.data) ** 0.5 > 2.5, "a clear first link")
     first = f"`{z}` tends to {'rise' if link > 0 else 'fall'} as `{x}` rises"
-    second = f"`{z}` has a {sign(per_z)} partial slope"
+    second = f"`{z}` has a {sign_of(per_z)} partial slope"
     pushed = f"pushed {'up' if per_z * link > 0 else 'down'}"
     return written(
         [
@@ -272,7 +268,7 @@ def explain_why_two_slopes_differ(draw: Draw) -> Item:
         f"Explain why the slope of `{x}` differs between the models, and why it differs in this "
         "direction. Would you expect the gap to close with ten times as many rows?",
         f"There are two links: {first}, and {second}. With `{z}` left out, `{x}` borrows a "
-        f"{sign(per_z * link)} part from it. So its slope is {pushed}, from {show(partial)} in "
+        f"{sign_of(per_z * link)} part from it. So its slope is {pushed}, from {show(partial)} in "
         f"model 2 to {show(partial + per_z * link)} in model 1. More rows would make both slopes "
         "more precise, but would not remove either link, so the gap would stay.",
         [

@@ -8,9 +8,11 @@ from matplotlib.figure import Figure
 from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Picture, choice, number, printed, require, show, written
 from course_tools.bank.sample import Sample
-from course_tools.bank.side_by_side import Verdict, formula, in_full, pick_verdict
+from course_tools.bank.side_by_side import formula
 from course_tools.bank.studies import Study
 from course_tools.bank.template import template
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import exact
 from course_utils.display import Table
 from course_utils.explore.wording import steady
 from course_utils.palette import BLUE
@@ -227,7 +229,7 @@ def find_the_empty_corner(draw: Draw) -> Item:
         axes.plot(*points.T, "o", color=BLUE, alpha=0.6, markersize=4)
 
     def option(new: tuple[float, float]) -> str:
-        return f"`{x}` = {in_full(new[0])} and `{z}` = {in_full(new[1])}"
+        return f"`{x}` = {exact(new[0])} and `{z}` = {exact(new[1])}"
 
     (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
     alt = (

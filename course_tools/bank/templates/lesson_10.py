@@ -5,9 +5,11 @@ from matplotlib.figure import Figure
 
 from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Picture, choice, number, printed, require, show, written
-from course_tools.bank.side_by_side import Verdict, formula, in_full, pick_verdict
+from course_tools.bank.side_by_side import formula
 from course_tools.bank.studies import Study
 from course_tools.bank.template import template
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import exact, operand
 from course_utils.display import Table
 from course_utils.palette import BLUE
 
@@ -57,7 +59,7 @@ def a_row_in_new_units(draw: Draw) -> Item:
         moved = f"becomes {show(second * by)}" if second_too else f"stays {show(second)}"
         return f"`estimate` becomes {show(estimate * by)}, and `{asked}` {moved}."
 
-    size, verbs = in_full(round(max(factor, 1 / factor), 2)), {True: "multiplied", False: "divided"}
+    size, verbs = exact(round(max(factor, 1 / factor), 2)), {True: "multiplied", False: "divided"}
     first_rule = (
         f"Every value of `{changed}` is {verbs[factor > 1]} by {size}. It is the "
         f"{'outcome' if of_outcome else 'predictor'}, so the slope is {verbs[scale > 1]} by {size}."
@@ -143,7 +145,7 @@ def equivalent_change_in_a_predictor(draw: Draw) -> Item:
         needed / slope,
         f"At the same `{x}`, B's fitted value would be {show(abs(gap))} "
         f"{'lower' if needed > 0 else 'higher'} than A's. Divide the change that B needs by the "
-        f"slope: {show(needed)} / ({show(slope)}) = {show(needed / slope)}.",
+        f"slope: {show(needed)} / {operand(slope)} = {show(needed / slope)}.",
         {
             "ratio upside down": (slope / needed, f"Divide by the slope, to get units of `{x}`."),
             "gap widened instead of closed": (
@@ -162,7 +164,7 @@ def histogram(column: str, values: np.ndarray) -> Picture:
         axes.hist(values, edges.tolist(), color=BLUE, edgecolor="white")
         axes.plot(values, np.full(len(values), -0.05 * counts.max()), "|", color=BLUE)
         axes.locator_params(axis="x", nbins=3)
-        axes.xaxis.set_major_formatter(lambda value, _: in_full(round(value, 6)))
+        axes.xaxis.set_major_formatter(lambda value, _: exact(round(value, 6)))
 
     return Picture(
         f"A histogram of {column} for {len(values)} rows, from {show(edges[0])} to "
@@ -234,7 +236,7 @@ def check_a_claim_about_the_larger_coefficient(draw: Draw) -> Item:
     winner, loser = (big, small) if holds else (small, big)
     require(abs(sizes[winner]) > 1.4 * abs(sizes[loser]) > 0, "effect sizes far apart")
     sums = " and ".join(
-        f"{show(slopes[each])} × ({in_full(high[each])} − {in_full(low[each])}) = "
+        f"{show(slopes[each])} × ({exact(high[each])} − {exact(low[each])}) = "
         f"{show(sizes[each])} for `{each}`"
         for each in slopes
     )

@@ -9,9 +9,10 @@ from matplotlib.figure import Figure
 from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Picture, choice, number, printed, require, show, written
 from course_tools.bank.sample import Sample
-from course_tools.bank.side_by_side import Verdict, formula, pick_verdict
+from course_tools.bank.side_by_side import formula
 from course_tools.bank.studies import Study
 from course_tools.bank.template import template
+from course_tools.bank.verdicts import Verdict, pick_verdict
 from course_utils.display import Table, format_p
 from course_utils.palette import BLUE
 from course_utils.tables.anova import anova_table
@@ -47,8 +48,8 @@ def f_from_sums_of_squares(draw: Draw) -> Item:
     """Work out F for a one-way ANOVA from two of its three sums of squares."""
     missing = draw.case(*SUMS)
     levels = draw.pick([3, 3, 4])
-    sample, *exact = one_way(draw, levels)
-    sums = dict(zip(SUMS, [*exact, sum(exact)], strict=True))
+    sample, *parts = one_way(draw, levels)
+    sums = dict(zip(SUMS, [*parts, sum(parts)], strict=True))
     between, within, total = map(printed, sums.values())
     require(0.1 < between / total < 0.9, "two parts that survive rounding")
     first_step = ""

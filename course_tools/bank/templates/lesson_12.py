@@ -10,9 +10,10 @@ from matplotlib.figure import Figure
 from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Picture, number, printed, require, show, written
 from course_tools.bank.sample import Sample
-from course_tools.bank.side_by_side import Verdict, formula, pick_verdict
+from course_tools.bank.side_by_side import formula
 from course_tools.bank.studies import Study
 from course_tools.bank.template import template
+from course_tools.bank.verdicts import Verdict, pick_verdict
 from course_utils.display import Table, format_p
 from course_utils.palette import BLUE, VERMILION
 

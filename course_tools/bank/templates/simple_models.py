@@ -1,6 +1,6 @@
 """Set-up and wording that the questions on lines and on groups share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from course_tools.bank.chance import Draw
-from course_tools.bank.item import Item, Part, choice, printed, require, show
+from course_tools.bank.item import Part, printed, require, show
 from course_tools.bank.sample import Sample
 from course_tools.bank.studies import STUDIES, Study
+from course_tools.bank.wording import exact
 from course_utils.palette import BLUE, VERMILION
 
 # The colleges' outcome is a percentage, so a difference in it would need a unit of its own.
@@ -74,43 +75,10 @@ def usual_value(draw: Draw, sample: Sample, column: str) -> float:
     return value
 
 
-def exact(value: float) -> str:
-    """A value from the data, or a step of a calculation, without rounding or padding.
-
-    >>> exact(-1234.50), exact(3.0)
-    ('−1,234.5', '3')
-    """
-    return f"{value:z,.6f}".rstrip("0").rstrip(".").replace("-", "−")
-
-
-def operand(value: float) -> str:
-    """A printed number to follow a sign, in parentheses if it has a sign of its own.
-
-    >>> operand(2.5), operand(-2.5)
-    ('2.50', '(−2.50)')
-    """
-    return f"({show(value)})" if value < 0 else show(value)
-
-
 def in_units(sample: Sample) -> str:
     """The end of a question whose answer is in the outcome's units."""
     unit = sample.unit(sample.outcome)
     return f", in {unit}?" if unit else "?"
-
-
-def one_of(
-    scene: Sequence[Part],
-    question: str,
-    options: Mapping[str, tuple[str, str]],
-    right: str,
-    working: str,
-) -> Item:
-    """A choice in which any option may be the `right` one.
-
-    `options` holds each one as it would be a mistake: its name, its text and why it is wrong.
-    """
-    mistakes = {name: option for name, option in options.items() if name != right}
-    return choice(scene, question, options[right][0], working, mistakes)
 
 
 def scatter(figure: Figure, line: Line) -> Axes:

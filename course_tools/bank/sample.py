@@ -10,9 +10,10 @@ import statsmodels.formula.api as smf
 from statsmodels.regression.linear_model import OLS
 
 from course_tools.bank.item import printed, require
-from course_tools.bank.studies import Study
+from course_tools.bank.studies import MISRECORDED, Study
+from course_tools.bank.wording import exact
 from course_utils.data.catalogue import entries
-from course_utils.display import format_column, listing
+from course_utils.display import listing
 from course_utils.errors import CourseError
 from course_utils.tables.regression import get_regression_table
 
@@ -67,6 +68,11 @@ class Sample:
     numbers: tuple[str, ...]
     groups: tuple[str, ...]
 
+    def __post_init__(self) -> None:
+        for column in MISRECORDED.get(self.study.dataset, ()):
+            if column in self.data:
+                require(self.data[column].max() <= 100, "no percentage above 100")
+
     @property
     def outcome(self) -> str:
         return self.study.outcome
@@ -81,7 +87,7 @@ class Sample:
 
     def amount(self, column: str, value: float) -> str:
         """A value with its column's unit, such as "10 m²", "35%" or "3"."""
-        digits, unit = format_column([printed(value)])[0].replace("-", "−"), self.unit(column)
+        digits, unit = exact(printed(value)), self.unit(column)
         return f"{digits}{unit}" if unit.startswith("%") else f"{digits} {unit}".strip()
 
     def label(self, column: str) -> str:
@@ -92,7 +98,7 @@ class Sample:
     def introduction(self) -> str:
         """What the rows are, and what each column means."""
         columns = [self.outcome, *self.numbers, *self.groups]
-        meanings = listing(f"`{column}` = {self._meaning(column)}" for column in columns)
+        meanings = listing(map(self._definition, columns))
         return f"The data are {len(self.data):,} {self.study.rows}, with {meanings}."
 
     def fit(self, formula: str, kind: str = "ols") -> Fit:
@@ -117,6 +123,17 @@ class Sample:
 
     def _about(self, column: str) -> dict[str, Any]:
         return dict(entries()[self.study.dataset]["columns"][column])
+
+    def _definition(self, column: str) -> str:
+        """A column and its meaning, without saying the same word twice."""
+        meaning = self._meaning(column)
+        name, bracket, details = meaning.partition(" (")
+        if name.lower() != column.lower():
+            return f"`{column}` = {meaning}"
+        if details:
+            return f"`{column}`{bracket}{details}"
+        is_count = name.endswith("s") and pd.api.types.is_numeric_dtype(self.data[column])
+        return f"`{column}` = number of {name}" if is_count else f"`{column}`"
 
     def _meaning(self, column: str) -> str:
         label = self.label(column)

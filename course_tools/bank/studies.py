@@ -14,6 +14,9 @@ class Study(NamedTuple):
     groups: tuple[str, ...] = ()
 
 
+# Percentages that are above 100 in a row of the published data, by mistake.
+MISRECORDED = {"colleges": ("grad_rate", "phd")}
+
 # fmt: off
 STUDIES = (
     Study("munich_rent", "apartments in Munich", "apartment", "rent",

@@ -32,7 +32,7 @@ SHAPES = {
 # Tables in which many rows share one owner: its column, and what the owners are called.
 NESTED = {
     Study("evals", "university courses", "course", "score"): ("prof_ID", "instructors"),
-    Study("galton", "adult children", "child", "height"): ("family", "families"),
+    Study("galton", "adults", "adult", "height"): ("family", "families"),
     Study("mpg", "car models", "car model", "hwy"): ("manufacturer", "manufacturers"),
 }
 
@@ -134,7 +134,7 @@ def what_one_row_stands_for(draw: Draw) -> Item:
             Table(data.head(7)),
             f"`data.shape` is `{data.shape}`, and `data['{column}'].nunique()` is {len(chosen)}.",
         ],
-        f'A report says: "We have data on {claimed} {owners}." What is the observational unit of '
+        f"A report says: “We have data on {claimed} {owners}.” What is the observational unit of "
         "this table? Is the report right? Explain.",
         f"Here {unit}. So {verdict}.",
         [f"says that {unit}", f"says that {verdict}"],

@@ -100,7 +100,7 @@ def correlation_from_covariance(draw: Draw) -> Item:
             Table({"column": [line.x, line.y], given: [first, second]}),
             f"The covariance of the two columns is {show(covariance)}.",
         ],
-        "What is their correlation, to two decimal places?",
+        "What is their correlation?",
         r,
         f"{rule} So r = {show(covariance)} / ({steps}) = {show(r)}.",
         {name: (value, f"{rule} {why}") for name, (value, why) in slip.items()},
@@ -170,7 +170,7 @@ def covariance_by_hand(draw: Draw) -> Item:
     means = " and ".join(f"{exact(mean)} for `{column}`" for column, mean in data.mean().items())
     return number(
         [sample.introduction(), Table(data), f"The means are {means}."],
-        "What is the covariance of the two columns?",
+        "What is the sample covariance of the two columns?",
         total / 4,
         f"Multiply each row's two deviations, and add: {steps} = {exact(total)}. "
         f"Then divide by n − 1: {exact(total)} / 4 = {exact(total / 4)}.",
@@ -216,8 +216,8 @@ def strongest_pair_in_a_matrix(draw: Draw) -> Item:
 
 @template(1, "What r can't tell you")
 def claim_from_a_correlation(draw: Draw) -> Item:
-    """Reply to a claim about cause, steepness or shape that rests on r alone."""
-    case = draw.case("cause", "steepness", "shape")
+    """Judge a claim about cause, steepness, shape, prediction or units that rests on r alone."""
+    case = draw.case("cause", "steepness", "shape", "prediction", "units")
     line = (
         one_line(draw, (0.01, 0.09), studies=FAINT)
         if case == "shape"
@@ -227,9 +227,9 @@ def claim_from_a_correlation(draw: Draw) -> Item:
     require(abs(line.slope / r - 1) > 0.2, "a slope that is not close to r")
     higher = "higher" if r > 0 else "lower"
     shown = f"rows with higher {x} tend to have {higher} {y}"
-    claim, shown, fault = {
+    claim, shown, reason = {
         "cause": (
-            f"This proves that raising {x} would make {y} {higher}.",
+            f"So raising {x} would make {y} {higher}.",
             shown,
             "r can't say why two variables go together: something else might lead to both",
         ),
@@ -239,15 +239,26 @@ def claim_from_a_correlation(draw: Draw) -> Item:
             "r has no units, and says how tightly the points follow a line, not how steep it is",
         ),
         "shape": (
-            f"This proves that there is no relationship of any kind between {x} and {y}.",
+            f"So there is no relationship of any kind between {x} and {y}.",
             "there is almost no straight-line relationship in these rows",
             "r measures only straight lines, so a plot might still show a curve or another pattern",
         ),
+        "prediction": (
+            f"So in these rows, knowing {x} would help us to guess {y}.",
+            shown,
+            "r is far from zero, and a pattern helps a guess whatever its cause is",
+        ),
+        "units": (
+            f"So the correlation would also be {fixed(r)} if we multiplied every {x} by 10.",
+            shown,
+            "r has no units, so a change of scale leaves it the same",
+        ),
     }[case]
+    sound = case in ("prediction", "units")
     return written(
         [line.sample.introduction(), f"The correlation of the two columns is r = {fixed(r)}."],
-        f'A reader who has seen only r says: "{claim}" Does that follow? Explain, and say what '
-        "this r does show.",
-        f"It does not follow, because {fault}. This r shows that {shown}.",
-        [f"rejects the claim, because {fault}", f"says that {shown}"],
+        f"A reader who has seen only r says: “{claim}” Is the reader right? Explain, and say what "
+        "this r shows about the two columns.",
+        f"{'Yes' if sound else 'No'}, because {reason}. This r shows that {shown}.",
+        [f"{'accepts' if sound else 'rejects'} the claim, because {reason}", f"says that {shown}"],
     )

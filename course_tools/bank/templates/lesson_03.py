@@ -114,7 +114,7 @@ def column_that_answers(draw: Draw) -> Item:
         ],
         "statistic": [
             "How far is this slope from zero, as a multiple of its usual chance variation?",
-            "How many standard errors lie between this slope and the null hypothesis?",
+            "How many standard errors is this slope from the value in the null hypothesis?",
         ],
         "p_value": [
             "If the true slope were zero, what share of samples would give a result this extreme?",
@@ -147,7 +147,7 @@ def column_that_answers(draw: Draw) -> Item:
     verdicts["nothing"] = verdicts["nothing"]._replace(why=f"One does. {meanings[wanted]}")
     return pick_verdict(
         scene,
-        f'A reader asks: "{draw.pick(questions[wanted])}" Which number answers that question?',
+        f"A reader asks: “{draw.pick(questions[wanted])}” Which number answers that question?",
         wanted,
         meanings[wanted],
         verdicts,
@@ -173,7 +173,8 @@ def band_for_the_job(draw: Draw) -> Item:
 
     at = f"`{line.x}` = {exact(printed(sample.data[line.x].median()))}"
     target = f"the `{line.y}` of one more {row}" if for_one else f"the mean `{line.y}` of all cases"
-    bands, fates = ["The inner band", "The outer band"], ["almost vanish", "change little"]
+    bands = ["The inner band", "The outer band"]
+    fates = ["become much narrower", "stay about as wide"]
     band, fate = bands[for_one], fates[for_one]
     other_band, other_fate = bands[not for_one], fates[not for_one]
     which = "The inner band is for the average, and the outer one is for one new case."
@@ -256,7 +257,7 @@ def r_squared_from_variances(draw: Draw) -> Item:
             f"The model is `{line.y} ~ {line.x}`.",
             Table({"values": list(given), "variance": list(given.values())}),
         ],
-        "What is R²? Give a number from 0 to 1, to two decimal places.",
+        "What is R²? Give a number from 0 to 1.",
         share,
         "The variances of the fitted values and the residuals add up to the outcome's. "
         f"R² is the fitted values' share: {steps} = {show(share)}.",

@@ -153,17 +153,17 @@ def signs_of_the_offsets(draw: Draw) -> Item:
     def option(first: str, second: str) -> str:
         return f"It is {first} for `{one}`, and {second} for `{two}`."
 
-    bars = listing(f"{show(mean[level])} for {level}" for level in order)
+    heights = listing(f"{show(mean[level])} for {level}" for level in order)
     wrong = [OPPOSITE[each] for each in signs]
     sides = {"positive": "above", "negative": "below"}
-    why = f"An offset is a level's mean minus the mean for `{reference}`. The bar for `{one}` is "
-    why += f"{sides[signs[0]]} that one, and the bar for `{two}` is {sides[signs[1]]} it."
+    why = f"An offset is a level's mean minus the mean for `{reference}`. The line for `{one}` "
+    why += f"is {sides[signs[0]]} that one, and the line for `{two}` is {sides[signs[1]]} it."
     draw.note(reference=reference)
     return choice(
         [
             sample.introduction(),
-            "Each bar in the plot marks a group's mean.",
-            Picture(f"Three strips of points, with bars at {bars}.", plot),
+            "Each short line in the plot marks a group's mean.",
+            Picture(f"Three strips of points, with short lines at {heights}.", plot),
         ],
         f"We fit `{y} ~ {group}`, with `{reference}` as the reference level. "
         "What is the sign of each offset?",

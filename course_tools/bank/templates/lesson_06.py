@@ -185,7 +185,7 @@ def formula_behind_the_plot(draw: Draw) -> Item:
             "The plot shows a model's fitted values for each group. One line may cover the other.",
             Picture(alt, lambda figure: draw_groups(figure, sample, fitted), (4.8, 3.2)),
         ],
-        "Which formula was fitted?",
+        "What is the simplest formula that could give these lines?",
         case,
         f"The formula decides which shapes are allowed. {shapes[case]}, as in the plot.",
         {

@@ -40,7 +40,7 @@ def what_a_slope_holds_fixed(draw: Draw) -> Item:
         "neither": (f"Neither `{z}` nor `{w}`.", "partial slope read as an overall slope"),
         "first": (f"`{z}`, but not `{w}`.", f"the model with {z} read instead"),
         "second": (f"`{w}`, but not `{z}`.", f"the model with {w} read instead"),
-        "both": (f"Only `{z}` and `{w}`.", "every column taken to be held fixed"),
+        "both": (f"Both `{z}` and `{w}`.", "every column taken to be held fixed"),
     }
     verdicts = {
         name: Verdict(text, mistake, f"That describes the slope in model {place[name]}.")
@@ -89,7 +89,7 @@ def difference_on_a_plane(draw: Draw) -> Item:
             f"The model is `{formula(sample, x, z)}`.",
             sample.fit(formula(sample, x, z)).table("estimate"),
         ],
-        f"Compared with {sample.study.row} A, {sample.study.row} B's {gaps[0]}, and its {gaps[1]}. "
+        f"For {sample.study.row} B, {gaps[0]} and {gaps[1]} than for {sample.study.row} A. "
         f"What is B's fitted `{sample.outcome}` minus A's?",
         total,
         f"Multiply each slope by its own change, and add: {show(per_x)} × ({exact(step_x)}) + "
@@ -234,7 +234,8 @@ def move_to_a_partial_residual(draw: Draw) -> Item:
 
 @template(7, "So, should they build the wall?")
 def adjusting_is_not_experimenting(draw: Draw) -> Item:
-    """Put an overall and a partial slope into words, and answer a claim about cause."""
+    """Put an overall and a partial slope into words, and judge a claim about its use."""
+    sound = draw.case("a claim about cause", "a claim about prediction").endswith("prediction")
     sample = in_order(draw, DECISIONS, rows=(150, 300))
     (x, z), y, row = sample.numbers, sample.outcome, sample.study.row
     overall, partial = sample.preview(x).params[1], sample.preview(x, z).params[1]
@@ -246,17 +247,21 @@ def adjusting_is_not_experimenting(draw: Draw) -> Item:
         change = f"{show(abs(slope))} {'higher' if slope > 0 else 'lower'}"
         return f"one more unit of `{x}` goes with a `{y}` that is {change}, on average"
 
+    if sound:
+        claim = f"it predicts the gap between two {row}s that differ in `{x}` but not in `{z}`"
+        reason = f"model 2 compares {row}s with the same `{z}`, and a prediction needs no cause"
+    else:
+        claim = f"it predicts what would happen to one {row} if we changed `{x}` but not `{z}`"
+        reason = f"model 2 adjusts only for `{z}`, and the {row}s may differ in other ways too"
     return written(
         with_and_without(sample, x, z),
-        f"Put each slope of `{x}` into a sentence. Then reply to a reader who says: “Model 2 is "
-        f"adjusted, so it shows what would happen to one {row} if we changed only `{x}`.”",
+        f"Put each slope of `{x}` into a sentence. A reader says: “Model 2 is adjusted, so "
+        f"{claim}.” Is the reader right? Explain.",
         f"Among all the {row}s, {reading(overall)}. Among those with the same `{z}`, "
-        f"{reading(partial)}. The reader goes too far. We compared different {row}s, and nobody "
-        f"set `{x}` at random. Model 2 adjusts only for `{z}`, so other differences that go with "
-        f"`{x}` are still counted in its slope.",
+        f"{reading(partial)}. The reader {'is right' if sound else 'goes too far'}: {reason}.",
         [
             f"reads {show(overall)} as a comparison in which `{z}` is not held fixed",
             f"reads {show(partial)} as a comparison of {row}s with the same `{z}`",
-            "rejects the claim, because variables outside the formula are not held fixed",
+            f"{'accepts' if sound else 'rejects'} the claim, because {reason}",
         ],
     )

@@ -205,13 +205,16 @@ def better_guess_after_a_reversal(draw: Draw) -> Item:
     return choice(
         with_and_without(sample, x, z),
         f"Of two such {row}s, {more} has a higher value of `{x}` than {less}. {known} "
-        f"Which is the better guess for the higher `{y}`?",
-        f"{guess}, going by model {model}.",
+        f"Which would you expect to have the higher `{y}`, and which model tells you so?",
+        f"{guess}, according to model {model}.",
         f"Model {model} {compares[model]}, as the question does. {reading}",
         {
-            "model for another question": (f"{wrong}, going by model {other}.", unasked),
-            "sign misread": (f"{wrong}, going by model {model}.", reading),
-            "wrong model, with its sign misread": (f"{guess}, going by model {other}.", unasked),
+            "model for another question": (f"{wrong}, according to model {other}.", unasked),
+            "sign misread": (f"{wrong}, according to model {model}.", reading),
+            "wrong model, with its sign misread": (
+                f"{guess}, according to model {other}.",
+                unasked,
+            ),
         },
     )
 
@@ -249,7 +252,8 @@ def direction_of_omitted_variable_bias(draw: Draw) -> Item:
 
 @template(8, "Why the two slopes differ")
 def explain_why_two_slopes_differ(draw: Draw) -> Item:
-    """Explain the gap between two slopes by its two links, and say what more rows would do."""
+    """Explain the gap between two slopes by its two links, and say what would close it."""
+    closes = draw.case("more rows", "no correlation") == "no correlation"
     sample, partial, per_z, link = two_links(draw)
     (x, z), y = sample.numbers, sample.outcome
     require(abs(sample.preview(x, z).tvalues[2]) > 2.5, "a clear second link")
@@ -258,6 +262,12 @@ def explain_why_two_slopes_differ(draw: Draw) -> Item:
     first = f"`{z}` tends to {'rise' if link > 0 else 'fall'} as `{x}` rises"
     second = f"`{z}` has a {sign_of(per_z)} partial slope"
     pushed = f"pushed {'up' if per_z * link > 0 else 'down'}"
+    if closes:
+        other_rows = f"in which `{x}` and `{z}` were not correlated"
+        fate = "the gap would close, because nothing is borrowed when either link is zero"
+    else:
+        other_rows = "of the same kind, with ten times as many rows"
+        fate = "the gap would stay, because more rows remove neither link"
     return written(
         [
             sample.introduction(),
@@ -266,14 +276,13 @@ def explain_why_two_slopes_differ(draw: Draw) -> Item:
             coefficients(sample, [x], [x, z]),
         ],
         f"Explain why the slope of `{x}` differs between the models, and why it differs in this "
-        "direction. Would you expect the gap to close with ten times as many rows?",
+        f"direction. Would you expect the gap to close in a sample {other_rows}? Say why.",
         f"There are two links: {first}, and {second}. With `{z}` left out, `{x}` borrows a "
         f"{sign_of(per_z * link)} part from it. So its slope is {pushed}, from {show(partial)} in "
-        f"model 2 to {show(partial + per_z * link)} in model 1. More rows would make both slopes "
-        "more precise, but would not remove either link, so the gap would stay.",
+        f"model 2 to {show(partial + per_z * link)} in model 1. In the other sample, {fate}.",
         [
             f"gives both links: {first}, and {second}",
             f"concludes that the slope in model 1 is {pushed} by the part that it borrows",
-            "says that more rows would not close the gap",
+            f"says that {fate}",
         ],
     )

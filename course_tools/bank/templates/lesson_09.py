@@ -79,23 +79,23 @@ def read_p_values_of_overlapping_predictors(draw: Draw) -> Item:
     look = f"Read the two rows of the model with both predictors. {found}"
     verdicts = {
         "either will do": Verdict(
-            "Either one could go, but not both.",
+            "Either one, but not both.",
             "correlated predictors taken to be interchangeable",
             look,
         ),
         "both": Verdict(
-            "Neither of the two could go.",
+            "Neither of the two.",
             "p-values read from the models with one predictor",
             look,
         ),
         "neither": Verdict(
-            "The two could both go together.",
+            "Both at the same time.",
             "both predictors dropped at once",
             f"Each is clearly related to `{y}` alone. A p-value assumes that the other one stays.",
         ),
     }
     for name, dropped in [("only the first", z), ("only the second", x)]:
-        text = f"Only `{dropped}` could go."
+        text = f"Only `{dropped}`."
         verdicts[name] = Verdict(text, f"{name} predictor taken to be needed", look)
     return pick_verdict(
         [
@@ -103,8 +103,8 @@ def read_p_values_of_overlapping_predictors(draw: Draw) -> Item:
             f"The predictors have a correlation of {show(sample.data[x].corr(sample.data[z]))}.",
             slope_rows(sample, [[x], [z], [x, z]]),
         ],
-        f"We start from the model with both, and want only to predict `{y}`. Judging at the 5% "
-        "level, what could go with no clear loss of fit?",
+        f"We start from the model with both, and want only to predict `{y}`. At the 5% level, "
+        "which predictor could we drop with no clear loss of fit?",
         case,
         f"Each row asks what one predictor adds when the other is already there. {found} "
         f"Alone, each is clearly related to `{y}`.",
@@ -125,7 +125,8 @@ def inflation_from_a_side_regression(draw: Draw) -> Item:
         "VIF": f"What is the VIF of `{x}`?",
         "factor": f"By what factor does collinearity multiply the standard error of `{x}`?",
         "standard error": f"The standard error of `{x}` in the first model is {show(error)}. "
-        "What would it be with no overlap, if all else stayed the same?",
+        "What would it be with no overlap between this predictor and the others, if all else "
+        "stayed the same?",
     }[case]
 
     def convert(vif: float) -> float:
@@ -243,7 +244,7 @@ def find_the_empty_corner(draw: Draw) -> Item:
             f"The model is `{formula(sample, x, z)}`. The plot shows its two predictors.",
             Picture(alt, band),
         ],
-        f"For which new {sample.study.row} should you trust the model's prediction least?",
+        f"We predict `{sample.outcome}` for four more cases. Which prediction is the least safe?",
         option(odd),
         "Each value is within the range of the data, but the combination lies in an empty corner. "
         "A prediction there depends on the split between the two slopes, which is uncertain.",
@@ -293,36 +294,52 @@ def rows_to_make_up_for_collinearity(draw: Draw) -> Item:
                 "It takes four times the rows to halve a standard error.",
             ),
         },
+        unit="rows" if asks_rows else "",
         tolerance=steady(0.03 * answer, 2),
     )
 
 
 @template(9, "What can be done?")
 def reply_to_dropping_a_high_vif(draw: Draw) -> Item:
-    """Decide whether high VIFs matter for a stated purpose, and reply to a plan to cure them."""
-    case = draw.case("prediction", "only the controls overlap", "the slope of interest overlaps")
-    studies = TRIOS[1:3] if case.startswith("the slope") else TRIOS[:3]  # a plausible confounder
+    """Decide whether high VIFs matter for a stated purpose, and whether to drop a predictor."""
+    plausible = {
+        "prediction": TRIOS[:3],
+        "only the controls overlap": TRIOS[:3],
+        "a confounder overlaps": TRIOS[1:3],
+        "one thing measured twice": TRIOS[:1],
+    }
+    case, says_drop = draw.case(*plausible), draw.case("drop", "keep") == "drop"
+    studies = plausible[case]
     sample = draw.sample(numbers=3, rows=(60, 160), studies=studies)
     (x, z, w), y = sample.study.numbers, sample.outcome
     vif = dict(zip(sample.numbers, vifs(sample), strict=True))
     require(min(vif[x], vif[z]) > 5 and vif[w] < 1.5, "two high VIFs and a low one")
+    inflated = f"the overlap does harm, as the standard error of `{x}` is inflated "
+    inflated += f"(about {show(vif[x] ** 0.5)} times)"
     purpose, harm, advice = {
         "prediction": (
             f"You want only to predict `{y}` for cases like these.",
             "the overlap does not harm predictions for cases like those in the data",
-            "nothing needs to be done, because the separate slopes are not needed",
+            "prediction does not need the separate slopes, so nothing needs to be done",
         ),
         "only the controls overlap": (
             f"You want the slope of `{w}`. The other two predictors are there as controls.",
             f"the standard error of `{w}` is hardly inflated, as its VIF is only {show(vif[w])}",
-            "nothing needs to be done, because the controls need not be told apart",
+            "the controls need not be told apart, so nothing needs to be done",
         ),
-        "the slope of interest overlaps": (
+        "a confounder overlaps": (
             f"You want the effect of `{x}`. Suppose that `{z}` is a confounder.",
-            f"the standard error of `{x}` is multiplied by about {show(vif[x] ** 0.5)}",
-            f"`{z}` should stay, because dropping a confounder brings omitted-variable bias",
+            inflated,
+            f"dropping a confounder such as `{z}` brings omitted-variable bias",
+        ),
+        "one thing measured twice": (
+            "You want one precise slope for how well the new students did at school. "
+            f"Suppose that `{x}` and `{z}` both measure just that.",
+            inflated,
+            "one measure is enough when two measure the same thing",
         ),
     }[case]
+    sound = says_drop == (case == "one thing measured twice")
     overlap = f"`{x}` and `{z}` overlap, so their separate slopes are less certain"
     return written(
         [
@@ -330,9 +347,14 @@ def reply_to_dropping_a_high_vif(draw: Draw) -> Item:
             f"The model is `{formula(sample, *sample.numbers)}`. {purpose}",
             Table({"term": list(vif), "vif": list(vif.values())}),
         ],
-        f"A colleague says: “A VIF above 5 must be cured, so you have to drop `{z}`.” What do the "
-        "VIFs show, do they harm your purpose, and is the colleague right?",
-        f"The VIFs show that {overlap}. Here, {harm}. The colleague is wrong: "
-        f"{advice}. Nothing special happens at a VIF of 5.",
-        [f"says that {overlap}", f"says that {harm}", f"concludes that {advice}"],
+        f"A colleague says: “For your purpose, these VIFs are {'a good' if says_drop else 'no'} "
+        f"reason to drop `{z}`.” What do the VIFs show? Does that harm your purpose? Is the "
+        "colleague right, and why?",
+        f"The VIFs show that {overlap}. Here, {harm}. The colleague is "
+        f"{'right' if sound else 'wrong'}: {advice}.",
+        [
+            f"says that {overlap}",
+            f"says, with or without a number, that {harm}",
+            f"{'accepts' if sound else 'rejects'} the claim, because {advice}",
+        ],
     )

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Picture, choice, number, printed, require, show, written
 from course_tools.bank.side_by_side import formula
-from course_tools.bank.studies import Study
+from course_tools.bank.studies import STUDIES, Study
 from course_tools.bank.template import template
 from course_tools.bank.verdicts import Verdict, pick_verdict
 from course_tools.bank.wording import exact, operand
@@ -22,9 +22,9 @@ CONVERSIONS = {
     "g": ("ounces", "An ounce is 28.35 g.", 1 / 28.35),
     "years": ("months", "A year is 12 months.", 12),
     "days": ("weeks", "A week is 7 days.", 1 / 7),
-    "dollars": ("hundreds of dollars", "So 300 dollars becomes 3.", 1 / 100),
+    "dollars": ("hundreds of dollars", "For example, 300 dollars becomes 3.", 1 / 100),
     "dollars an hour": ("dollars a day", "A working day is 8 hours.", 8),
-    "thousands of dollars": ("dollars", "So 3 becomes 3,000.", 1000),
+    "thousands of dollars": ("dollars", "For example, 3 becomes 3,000.", 1000),
 }
 # fmt: off
 SHAPES = (
@@ -37,6 +37,7 @@ SHAPES = (
     Study("cps85", "US workers in 1985", "worker", "wage", (), ("union", "married")),
 )
 # fmt: on
+ONE_UNIT = [study for study in STUDIES if study.dataset == "galton"]
 
 
 @template(10, "Every coefficient has units")
@@ -75,8 +76,8 @@ def a_row_in_new_units(draw: Draw) -> Item:
             f"The model is `{fit.formula}`.",
             fit.table("estimate", "std_error", "statistic"),
         ],
-        f"We measure `{changed}` in {unit} instead, and fit the model again. {link} "
-        f"What happens in the row for `{x}`?",
+        f"We measure `{changed}` in {unit} instead. {link} "
+        f"We fit the model again. What happens in the row for `{x}`?",
         option(scale, has_units),
         f"{first_rule} {second_rule}",
         {
@@ -153,6 +154,7 @@ def equivalent_change_in_a_predictor(draw: Draw) -> Item:
                 "That would double the gap between them. Check the signs.",
             ),
         },
+        unit=sample.unit(x),
     )
 
 
@@ -196,7 +198,7 @@ def is_one_sd_an_ordinary_step(draw: Draw) -> Item:
             seen,
         ),
         "skewed": Verdict(
-            "No. A long tail inflates it, so step between the quartiles.",
+            "No. A long tail inflates it, so use the quartiles instead.",
             "skew seen in the wrong shape",
             seen,
         ),
@@ -225,14 +227,17 @@ def is_one_sd_an_ordinary_step(draw: Draw) -> Item:
 @template(10, "Compare two homes")
 def check_a_claim_about_the_larger_coefficient(draw: Draw) -> Item:
     """Compare two predictors by steps between their quartiles, and judge a claim from raw sizes."""
-    holds = draw.case("the ranking holds", "the ranking reverses") == "the ranking holds"
-    sample = draw.sample(numbers=2)
+    case = draw.case("same unit and spread", "the ranking holds", "the ranking reverses")
+    sound, holds = case == "same unit and spread", case != "the ranking reverses"
+    sample = draw.sample(2, rows=(90, 200), studies=ONE_UNIT) if sound else draw.sample(2)
     slopes = dict(zip(sample.numbers, sample.preview(*sample.numbers).params[1:], strict=True))
     big, small = sorted(slopes, key=lambda each: -abs(slopes[each]))
-    require(sample.unit(big) != sample.unit(small), "different units")
+    require((sample.unit(big) == sample.unit(small)) == sound, "units that suit the case")
     require(abs(slopes[big]) > 1.5 * abs(slopes[small]), "raw coefficients far apart")
     low, high = (sample.data[list(slopes)].quantile(q).map(printed) for q in (0.25, 0.75))
-    sizes = {each: printed(slopes[each]) * (high[each] - low[each]) for each in slopes}
+    steps = high - low
+    sizes = {each: printed(slopes[each]) * steps[each] for each in slopes}
+    require(not sound or steps.max() < 1.2 * steps.min(), "similar spreads")
     winner, loser = (big, small) if holds else (small, big)
     require(abs(sizes[winner]) > 1.4 * abs(sizes[loser]) > 0, "effect sizes far apart")
     sums = " and ".join(
@@ -241,21 +246,28 @@ def check_a_claim_about_the_larger_coefficient(draw: Draw) -> Item:
         for each in slopes
     )
     verdict = f"`{winner}` goes with the larger difference in `{sample.outcome}`"
+    reason = (
+        "the two predictors have the same unit and similar spreads"
+        if sound
+        else "raw coefficients in different units can't be compared"
+    )
+    ranking = "holds" if sound else "holds, but only by luck" if holds else "is reversed"
     table = {"estimate": slopes, "lower quartile": low, "upper quartile": high}
     return written(
         [
             sample.introduction(),
-            f"The model is `{formula(sample, *slopes)}`.",
+            f"The model is `{formula(sample, *slopes)}`. The table gives each predictor's "
+            "estimate, and the quartiles of that predictor's own values.",
             Table(table).rename_axis("term").reset_index(),
         ],
-        f"A reporter writes: “`{big}` matters more than `{small}`, because its coefficient is "
-        "further from zero.” Is that a good argument? What does a fair comparison show?",
-        "No. The coefficients have different units, so their sizes can't be compared. A step from "
-        f"the lower to the upper quartile changes the fitted value by {sums}. So, by these "
-        f"estimates, {verdict}. The reporter's ranking "
-        f"{'holds, but not for the reason given' if holds else 'is reversed'}.",
+        f"A reporter writes: “`{big}` matters more than `{small}` in this model, because its "
+        "coefficient is further from zero.” Is that a fair argument for these two predictors? "
+        "Use the quartiles to compare them.",
+        f"{'Yes' if sound else 'No'}, because {reason}. A step from the lower to the upper "
+        f"quartile changes the fitted value by {sums}. So, by these estimates, {verdict}. "
+        f"The reporter's ranking {ranking}.",
         [
-            "says that raw coefficients in different units can't be compared",
+            f"{'accepts' if sound else 'rejects'} the argument, because {reason}",
             f"multiplies each slope by its interquartile range: {sums}",
             f"concludes that {verdict}",
         ],

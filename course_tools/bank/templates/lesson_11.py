@@ -33,6 +33,7 @@ TWO_WAY = (
 )
 # fmt: on
 SUMS = ("between-group", "within-group", "total")
+PANELS = "PQR"  # unlike the letters of the options
 
 
 def one_way(draw: Draw, levels: int) -> tuple[Sample, float, float]:
@@ -110,7 +111,7 @@ def shares_from_two_orders(draw: Draw) -> Item:
             f"Read the table in which `{x}` goes last, and so is adjusted for `{z}`: {show(last)}.",
         ),
         "shared": (
-            "What share of the variation could be credited to either predictor?",
+            "How much of the variation in the outcome is the part that the two predictors share?",
             f"The shared part goes to whichever term is first, so it is what `{x}` loses by going "
             f"last: {shared}.",
         ),
@@ -174,7 +175,7 @@ def what_a_new_order_changes(draw: Draw) -> Item:
             sample.introduction(),
             "We chose the rows, with this many in each combination.",
             Table(counted.rename_axis(columns=None).reset_index()),
-            f"In `cu.anova_table` for `{formula(sample, a, b)}`, the η² of `{a}` is "
+            f"In the sequential ANOVA of `{formula(sample, a, b)}`, the η² of `{a}` is "
             f"{show(first / sample.preview(a).centered_tss)}.",
         ],
         f"We write `{formula(sample, b, a)}` instead. Think about the η² of `{a}`, and about "
@@ -202,7 +203,7 @@ def which_panel_has_the_extreme_f(draw: Draw) -> Item:
 
     def strips(figure: Figure) -> None:
         for name, groups, axes in zip(
-            "ABC", panels, figure.subplots(1, 3, sharey=True), strict=True
+            PANELS, panels, figure.subplots(1, 3, sharey=True), strict=True
         ):
             for place, values in enumerate(groups, 1):
                 axes.plot(
@@ -215,12 +216,12 @@ def which_panel_has_the_extreme_f(draw: Draw) -> Item:
     alt = " ".join(
         f"In {name}, the group means are {', '.join(f'{mean:.1f}' for mean in centres)}, and each "
         f"group has a standard deviation of about {spread}."
-        for name, centres, spread in zip("ABC", means, spreads, strict=True)
+        for name, centres, spread in zip(PANELS, means, spreads, strict=True)
     )
     sizes = {0.4: "small", 1.2: "moderate", 3.2: "large"}
     readings = [
         f"In {name}, the gaps between the means are {sizes[ratio]} for the spread within groups."
-        for name, ratio in zip("ABC", ratios, strict=True)
+        for name, ratio in zip(PANELS, ratios, strict=True)
     ]
     draw.note(panels=panels)
     return choice(
@@ -230,12 +231,12 @@ def which_panel_has_the_extreme_f(draw: Draw) -> Item:
             Picture(alt, strips),
         ],
         f"Which experiment has the {extreme} F statistic?",
-        f"Experiment {'ABC'[right]}",
+        f"Experiment {PANELS[right]}",
         f"F compares the variation between groups with that within them. {readings[right]}",
         {
             f"{sizes[ratio]} ratio of between to within misjudged": (f"Experiment {name}", reading)
-            for name, ratio, reading in zip("ABC", ratios, readings, strict=True)
-            if name != "ABC"[right]
+            for name, ratio, reading in zip(PANELS, ratios, readings, strict=True)
+            if name != PANELS[right]
         },
     )
 
@@ -244,6 +245,7 @@ def which_panel_has_the_extreme_f(draw: Draw) -> Item:
 def report_a_one_way_anova(draw: Draw) -> Item:
     """Say what a one-way ANOVA shows and does not show, and find its η²."""
     small_p = draw.case("small p-value", "large p-value") == "small p-value"
+    sound = draw.case("sound", "too strong") == "sound"
     sample, between, within = one_way(draw, levels=3)
     (group,), y = sample.groups, sample.outcome
     f_value = between / 2 / (within / (len(sample.data) - 3))
@@ -253,13 +255,16 @@ def report_a_one_way_anova(draw: Draw) -> Item:
     share = f"{show(between)} / ({show(between)} + {show(within)})"
     share += f" = {show(between / (between + within))}"
     if small_p:
-        claim = "Each of the three groups has a different true mean from the other two."
         finding = "there is strong evidence that the true means are not all equal"
+        claim = f"The data show that {'at least two' if sound else 'all three'} true means differ."
         limit = "the test does not say which means differ, or that all three do"
+        support = "a small p-value is evidence of some difference, and no more is claimed"
     else:
-        claim = "The three groups have the same true mean."
         finding = "the differences between the means are no larger than chance often makes"
+        claim = f"The data show that the true means {'could be' if sound else 'are'} equal."
         limit = "a large p-value does not prove that the true means are equal"
+        support = "equal means are not ruled out, and no more is claimed"
+    reason = support if sound else limit
     return written(
         [
             sample.introduction(),
@@ -269,7 +274,11 @@ def report_a_one_way_anova(draw: Draw) -> Item:
         f"What share of the variation in `{y}` lies between the groups? What does the F test "
         f"show? Does it justify this conclusion: “{claim}”",
         f"The share is η² = {share}. The p-value is "
-        f"{format_p(table.p_value[0]).replace('<', 'below ')}, so {finding}. The conclusion goes "
-        f"too far: {limit}.",
-        [f"finds η² = {share}", f"says that {finding}", f"rejects the conclusion, because {limit}"],
+        f"{format_p(table.p_value[0]).replace('<', 'below ')}, so {finding}. The conclusion "
+        f"{'is justified' if sound else 'goes too far'}: {reason}.",
+        [
+            f"finds η² = {share}",
+            f"says that {finding}",
+            f"{'accepts' if sound else 'rejects'} the conclusion, because {reason}",
+        ],
     )

@@ -224,7 +224,8 @@ def adjusted_r_squared_by_hand(draw: Draw) -> Item:
         [
             sample.introduction(),
             f"The model `{full}` has R² = {show(plain)}.",
-            "Adjusted R² is 1 − (1 − R²) × (n − 1) / (n − k − 1).",
+            "Adjusted R² is 1 − (1 − R²) × (n − 1) / (n − k − 1), for a model with n rows and k "
+            "coefficients besides the intercept.",
         ],
         "What is this model's adjusted R²? Give three decimal places.",
         adjusted(k),
@@ -282,9 +283,9 @@ def do_two_models_suit_a_nested_test(draw: Draw) -> Item:
         [
             sample.introduction(),
             f"Suppose that `{blank}` is missing in {lost} rows, and nothing else is missing. "
-            f"You fit `{simple}` and `{full}` to this table, just as written.",
+            f"You fit `{simple}` and `{full}` to these data, just as written.",
         ],
-        "Do these two fits suit a nested F test, as far as their terms, outcomes and rows go?",
+        "Look only at their terms, outcomes and rows. Can a nested F test compare these two fits?",
         case,
         " ".join(found.values()),
         verdicts,
@@ -293,8 +294,9 @@ def do_two_models_suit_a_nested_test(draw: Draw) -> Item:
 
 @template(12, "The nested F test")
 def reply_to_a_higher_r_squared(draw: Draw) -> Item:
-    """Choose between parallel slopes and an interaction, and answer an argument from R²."""
+    """Choose between parallel slopes and an interaction, and judge a remark about R²."""
     case = draw.case("clear gain", "adjusted R² falls", "adjusted R² rises by chance")
+    sound = draw.case("sound", "unsound") == "sound"
     sample = draw.sample(numbers=1, groups=1, rows=(50, 120))
     (x,), (group,) = sample.numbers, sample.groups
     fits = [sample.preview(x, group), sample.preview(x, group, f"{x}:{group}")]
@@ -312,6 +314,12 @@ def reply_to_a_higher_r_squared(draw: Draw) -> Item:
         test = "no more than chance often gives"
         verdict = "prefer the simpler, parallel model, without claiming that the slopes are equal"
     adjusted = "rises, which alone is weak evidence" if rise > 0 else "falls, a reason for doubt"
+    remark = (
+        "and we would expect that even if the true slopes were equal"
+        if sound
+        else "and that alone is evidence that the true slopes differ"
+    )
+    reason = "R² never falls when a term is added, even a useless one"
     p_text = f"p = {format_p(p_value)}".replace("= <", "< ")
     table = {
         "model": [formula(sample, x, group), formula(sample, f"{x} * {group}")],
@@ -324,13 +332,13 @@ def reply_to_a_higher_r_squared(draw: Draw) -> Item:
             Table(table),
             f"The nested F test gives F = {show(f_value)} and {p_text}.",
         ],
-        "A colleague says: “The second model has the higher R², so it is better.” Is that a good "
-        "argument? Which model would you choose, and why?",
-        "No. On the same rows, adding a term can never lower R², so a rise proves nothing. "
+        f"A colleague says: “The second model has the higher R², {remark}.” Is the colleague "
+        "right? Which model would you choose? Give a reason for each answer.",
+        f"{'Yes' if sound else 'No'}, because {reason}. "
         f"Adjusted R² {adjusted}. By the F test ({p_text}), the gain is {test}. "
         f"So I would {verdict}.",
         [
-            "says that R² never falls when a term is added, so its rise is no evidence",
+            f"{'accepts' if sound else 'rejects'} the remark, because {reason}",
             f"uses the F test to say that the gain is {test}",
             f"decides to {verdict}",
         ],

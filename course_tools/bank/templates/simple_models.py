@@ -96,7 +96,7 @@ def draw_groups(figure: Figure, sample: Sample, fitted: np.ndarray) -> None:
     looks = [(BLUE, "o", "-"), (VERMILION, "x", "--")]
     for level, (colour, marker, dash) in zip(sample.levels(group), looks, strict=True):
         its = rows[rows[group] == level]
-        axes.plot(its[x], its[y], marker, color=colour, alpha=0.5, markersize=3)
+        axes.plot(its[x], its[y], marker, color=colour, alpha=0.7, markersize=4)
         axes.plot(its[x], its.fitted, dash, color=colour)
         axes.plot([], [], marker + dash, color=colour, label=level)  # both, for the legend
     axes.locator_params(axis="x", nbins=4)

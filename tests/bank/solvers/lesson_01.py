@@ -8,6 +8,12 @@ from scipy import stats
 from tests.bank.reference import as_printed, least_squares, mentions, numbers_in
 
 
+def assert_verdict(item, sound):
+    """The rubric of a written question takes one side on the quoted claim, and the right one."""
+    sides = [line.split()[0] for line in item.rubric if line.startswith(("accepts", "rejects"))]
+    assert sides == ["accepts" if sound else "rejects"]
+
+
 def columns(sample):
     return sample.data[sample.numbers[0]], sample.data[sample.outcome]
 
@@ -65,6 +71,8 @@ def claim_from_a_correlation(item, sample):
     x, y = columns(sample)
     _, r = covariance_and_r(x, y)
     assert mentions(item.scene[1], round(r, 2))
+    sound = "guess" in item.question or "multiplied" in item.question
+    assert_verdict(item, sound)
     if "of any kind" in item.question:
         assert abs(r) < 0.1
         return "only straight lines"
@@ -72,4 +80,10 @@ def claim_from_a_correlation(item, sample):
     if "on average" in item.question:
         assert least_squares(y, x).b[1] != pytest.approx(r, rel=0.1)
         return "not how steep"
+    if "guess" in item.question:
+        assert least_squares(y, x).r_squared > 0.2
+        return "far from zero"
+    if "multiplied" in item.question:
+        assert mentions(item.question, round(covariance_and_r(10.0 * x, y)[1], 2))
+        return "leaves it the same"
     return "can't say why"

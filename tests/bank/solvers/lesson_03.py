@@ -46,9 +46,9 @@ def column_that_answers(item, sample):
 def band_for_the_job(item, sample):
     assert mentions(item.question, sample.data[sample.numbers[0]].median())
     if f"one more {sample.study.row}" in item.question:
-        return "The outer band, which would change little"
+        return "The outer band, which would stay about as wide"
     assert "the mean" in item.question
-    return "The inner band, which would almost vanish"
+    return "The inner band, which would become much narrower"
 
 
 def standard_error_and_rows(item, sample, target):

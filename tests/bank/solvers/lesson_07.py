@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from tests.bank.reference import as_printed, least_squares, mentions, numbers_in
+from tests.bank.solvers.lesson_01 import assert_verdict
 
 
 def fitted(sample, *columns):
@@ -18,7 +19,7 @@ def what_a_slope_holds_fixed(item, sample):
     line = fitted(sample, x, *held)
     assert list(column[["intercept", x, *held]]) == pytest.approx(line.b)
     assert mentions(item.question, line.b[1])
-    words = {(): "Neither", (z,): f"`{z}`, but not", (w,): f"`{w}`, but not", (z, w): "Only"}
+    words = {(): "Neither", (z,): f"`{z}`, but not", (w,): f"`{w}`, but not", (z, w): "Both"}
     return words[held]
 
 
@@ -64,4 +65,6 @@ def adjusting_is_not_experimenting(item, sample):
     for text, slope in [(first, overall), (second, partial)]:
         assert mentions(text, abs(slope))
         assert ("higher" if slope > 0 else "lower") in text
-    return f"adjusts only for `{z}`"
+    causal = "if we changed" in item.question
+    assert_verdict(item, not causal)
+    return f"adjusts only for `{z}`" if causal else "needs no cause"

@@ -43,7 +43,7 @@ def better_guess_after_a_reversal(item, sample):
     assert overall * partial < 0
     model, slope = (2, partial) if "have the same" in item.question else (1, overall)
     more, less = re.findall(r"\b[AB]\b", item.question)
-    return f"{more if slope > 0 else less}, going by model {model}"
+    return f"{more if slope > 0 else less}, according to model {model}"
 
 
 def direction_of_omitted_variable_bias(item, sample):
@@ -61,4 +61,5 @@ def explain_why_two_slopes_differ(item, sample):
     assert mentions(item.right.value, partial)
     assert f"tends to {'rise' if link > 0 else 'fall'}" in item.right.value
     assert f"{'positive' if per_z > 0 else 'negative'} partial slope" in item.right.value
+    assert ("would close" in item.rubric[-1]) == ("not correlated" in item.question)
     return "pushed up" if overall > partial else "pushed down"

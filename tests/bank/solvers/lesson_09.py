@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tests.bank.reference import as_printed, least_squares, mentions, numbers_in
+from tests.bank.solvers.lesson_01 import assert_verdict
 from tests.bank.solvers.lesson_07 import fitted
 
 
@@ -69,6 +70,11 @@ def reply_to_dropping_a_high_vif(item, sample):
     assert list(item.scene[2].vif) == pytest.approx(list(vif.values()))
     x, z, w = sample.study.numbers
     assert vif[z] > 5
+    twice = "both measure" in item.scene[1]
+    assert_verdict(item, twice == ("a good reason" in item.question))
+    if twice:
+        assert (x, z) == ("top10perc", "top25perc")
+        return "one measure is enough"
     if "confounder" in item.scene[1]:
         assert mentions(item.right.value, vif[x] ** 0.5)
         return "omitted-variable bias"

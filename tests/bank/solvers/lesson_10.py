@@ -4,6 +4,7 @@ import numpy as np
 from scipy import stats
 
 from tests.bank.reference import as_printed, least_squares, mentions, numbers_in
+from tests.bank.solvers.lesson_01 import assert_verdict
 from tests.bank.solvers.lesson_07 import fitted
 
 # Each unit in a common one for its kind: metres, square metres, grams, days or dollars.
@@ -77,4 +78,7 @@ def check_a_claim_about_the_larger_coefficient(item, sample):
         low, high = map(as_printed, np.percentile(sample.data[column], [25, 75]))
         assert mentions(item.right.value, as_printed(slope) * (high - low), within=0.05)
         sizes[column] = abs(slope) * stats.iqr(sample.data[column])
+    spreads = stats.iqr(sample.data[list(slopes)], axis=0)
+    one_unit = len({sample.unit(column) for column in slopes}) == 1
+    assert_verdict(item, one_unit and max(spreads) < 1.3 * min(spreads))
     return f"`{max(sizes, key=sizes.get)}` goes with the larger"

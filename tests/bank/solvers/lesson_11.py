@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 from tests.bank.reference import as_printed, least_squares, mentions, numbers_in
+from tests.bank.solvers.lesson_01 import assert_verdict
 from tests.bank.solvers.lesson_07 import fitted
 
 
@@ -39,7 +40,7 @@ def shares_from_two_orders(item, sample):
         assert list(table.term) == [a, b, "residuals"]
         steps = [fitted(sample, a).r_squared, fitted(sample, a, b).r_squared, 1]
         assert list(table.eta_sq.cumsum()) == pytest.approx(steps)
-    if "either" in item.question:
+    if "predictors share" in item.question:
         alone = fitted(sample, x).r_squared + fitted(sample, z).r_squared
         return alone - fitted(sample, x, z).r_squared
     assert f"does `{x}` add" in item.question
@@ -60,7 +61,7 @@ def what_a_new_order_changes(item, sample):
 def which_panel_has_the_extreme_f(item, panels):
     f_values = [stats.f_oneway(*groups).statistic for groups in panels]
     extreme = np.argmax if "largest" in item.question else np.argmin
-    return f"Experiment {'ABC'[extreme(f_values)]}"
+    return f"Experiment {'PQR'[extreme(f_values)]}"
 
 
 def report_a_one_way_anova(item, sample):
@@ -69,4 +70,5 @@ def report_a_one_way_anova(item, sample):
     p_value = f_test(sample).pvalue
     assert item.scene[2].p_value[0] == pytest.approx(p_value)
     assert not 0.02 < p_value < 0.1
-    return "not all equal" if p_value < 0.05 else "does not prove"
+    assert_verdict(item, ("at least two" if p_value < 0.05 else "could be") in item.question)
+    return "not all equal" if p_value < 0.05 else "no larger than chance"

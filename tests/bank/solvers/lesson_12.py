@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from tests.bank.reference import as_printed, least_squares, mentions, numbers_in
+from tests.bank.solvers.lesson_01 import assert_verdict
 from tests.bank.solvers.lesson_11 import dummies
 
 
@@ -107,6 +108,7 @@ def reply_to_a_higher_r_squared(item, sample):
     assert list(table["R²"]) == pytest.approx([simple.r_squared, full.r_squared])
     rises = adjusted(sample, full) > adjusted(sample, simple)
     assert f"Adjusted R² {'rises' if rises else 'falls'}" in item.right.value
+    assert_verdict(item, "even if the true slopes were equal" in item.question)
     f_value = (full.b[3] / full.se[3]) ** 2
     assert mentions(item.scene[2], f_value)
     return "keep the interaction" if stats.f.sf(f_value, 1, full.df) < 0.05 else "parallel model"

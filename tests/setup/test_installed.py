@@ -69,6 +69,7 @@ def test_book_and_lab_work_from_any_folder(installation, tmp_path, monkeypatch):
     # With no UTF-8 locale to fall back on, a file read without `encoding=` goes wrong.
     for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
         monkeypatch.setenv(name, value)
+    monkeypatch.setenv("COURSE_VARIANTS", "1")
     monkeypatch.delenv("PYTHONPATH", raising=False)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     folder = tmp_path / "Régression et café"

@@ -55,7 +55,8 @@ def export(
 
 def tally(results: Results) -> str:
     statuses = Counter(row.status for row in results.rows).most_common()
-    line = f"{results.assignment}: " + ", ".join(f"{n} {status}" for status, n in statuses) + "."
+    counted = ", ".join(f"{status} ({count(n, 'student')})" for status, n in statuses)
+    line = f"{results.assignment}: {counted}."
     if strays := results.ledger.of(None):
         line += f" {count(len(strays), 'attempt')} not matched to a student."
     return line

@@ -24,6 +24,7 @@ FEWEST_DIGITS = 2
 SKETCHED = 101  # of a model's outcomes and fitted values, evenly spaced by rank
 LONGEST_FORMULA = 500
 NOT_ANSWERED = "Not answered yet."
+OWN_FILE = "If it is your own, hand it in with the notebook."
 COMMAS = "A comma starts a new number, so type 1200.5, not 1,200.5."
 
 # Feedback quotes these by key, so none may depend on the answer.
@@ -104,7 +105,7 @@ def check(
     if form == "numbers":
         noun = "1 number" if len(given) == 1 else f"{len(given)} numbers"
     later = "Whether it is right is checked after you hand in."
-    line = f"✓ That is {noun}. {'Hand it in with the notebook.' if form == 'file' else later}"
+    line = f"✓ That is {noun}. {OWN_FILE if form == 'file' else later}"
     answer_record.show(line, answer_record.as_text(answer if form == "formula" else as_data(given)))
 
 

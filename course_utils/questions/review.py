@@ -66,6 +66,8 @@ def _checks(cells: list[str]) -> list[_Checked]:
         calls = [each.check for each in provenance.statements(cell) or () if each.check]
         records = iter(answer_record.made.get(at, []))
         for call in calls:
+            if any(each.arg == "equals" for each in call.keywords):
+                continue  # a hidden test, in the instructor's copy, records nothing
             name, form = ast.unparse(call.args[0]), ast.literal_eval(call.args[1])
             found.append(_Checked(name, at, form, call, next(records, None)))
     return found

@@ -110,6 +110,12 @@ def test_a_written_question_has_a_model_answer_and_a_rubric_and_shows_neither(fo
 
 
 @every
+def test_the_solutions_last_cell_finds_every_answer_recorded(folder):
+    (output,) = cells_of(folder)[-1].outputs
+    assert re.search(r"Recorded: (\d+) of \1,", output.data["text/plain"])
+
+
+@every
 def test_a_rubric_is_a_list_whose_items_add_up_to_the_points(folder):
     for cell in written(cells_of(folder)):
         items, _ = rubric.split(cell.source, about(cell)["points"])

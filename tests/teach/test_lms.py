@@ -119,7 +119,7 @@ def test_any_number_of_jobs(school, capsys):
     with pytest.raises(SystemExit):
         school.teach("grade", "hw1", "--jobs", "-2")
     assert "such as 2" in capsys.readouterr().err
-    assert "1 graded" in school.teach("grade", "hw1", "--jobs", "-1")
+    assert "graded (1 student)" in school.teach("grade", "hw1", "--jobs", "-1")
 
 
 def data_beside(school, name):

@@ -23,3 +23,23 @@ def pick_verdict(
     wrong = [verdict for name, verdict in verdicts.items() if name != case]
     mistakes = {each.misconception: (each.text, each.why) for each in wrong}
     return choice(scene, question, verdicts[case].text, working, mistakes)
+
+
+def pick_rule(
+    scene: Sequence[Part],
+    question: str,
+    case: str,
+    evidence: str,
+    options: Mapping[str, tuple[str, str]],
+) -> Item:
+    """A choice in which `options` maps each case to its verdict, and to when that is right.
+
+    `evidence` says what holds this time. It ends every option's reason.
+    """
+    mistakes = {
+        f"{case} taken for {other}": (text, f"{when} {evidence}")
+        for other, (text, when) in options.items()
+        if other != case
+    }
+    text, when = options[case]
+    return choice(scene, question, text, f"{when} {evidence}", mistakes)

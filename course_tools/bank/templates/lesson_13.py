@@ -30,14 +30,15 @@ def read_a_residual_plot(draw: Draw) -> Item:
     case = draw.case("a curve", "a fan", "a flat band")
     x = np.linspace(-1, 1, 60) + draw.rng.uniform(-0.01, 0.01, 60)
     sign, errors = draw.pick([-1, 1]), draw.rng.normal(size=60)
-    shapes = {"a curve": errors + 5 * sign * x**2, "a fan": errors * (1.1 + sign * x)}
+    shapes = {"a curve": errors + 6 * sign * x**2, "a fan": errors * (1.1 + sign * x)}
     y = 100 + 40 * x + draw.rng.uniform(2, 5) * shapes.get(case, errors)
     fitted = np.polyval(np.polyfit(x, y, 1), x)
     thirds = (y - fitted).reshape(3, 20)
     means, spreads = thirds.mean(axis=1), thirds.std(axis=1, ddof=1)
     bend, ratio = np.ptp(means) / spreads.mean(), spreads.max() / spreads.min()
     require(bend > 1.5 if case == "a curve" else bend < 0.4, "a clear shape")
-    require(ratio > 3 if case == "a fan" else ratio < 1.35, "a clear spread")
+    least, most = {"a curve": (1, 1.7), "a fan": (3, 10), "a flat band": (1, 1.35)}[case]
+    require(least < ratio < most, "a clear spread")
     draw.note(x=x, y=y)
 
     def plot(figure: Figure) -> None:
@@ -144,7 +145,7 @@ def leverage_or_influence(draw: Draw) -> Item:
 
     alt = f"The rows have {x.name} from {show(x.min())} to {show(x.max())}, mean {show(x.mean())}."
     for letter, (at, height) in sorted(points.items()):
-        on_line = show(np.polyval(line.params[::-1], at))
+        on_line = show(line.params[0] + line.params[1] * at)
         alt += f" {letter} is at {show(at)}, with height {show(height)}; the line is at {on_line}."
     asked = {
         "leverage": "have the most leverage",

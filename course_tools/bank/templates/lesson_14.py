@@ -27,11 +27,13 @@ LIMITS = {"rent": (15, 20, 30, 50, 75, 100), "price": (5000, 10000, 20000, 30000
 def significant_or_important(draw: Draw) -> Item:
     """Tell statistical from practical significance, and "small" from "an unknown gap"."""
     case = draw.case("a large gap", "a small gap", "a small or zero gap", "an unknown gap")
-    sample = draw.sample(numbers=1, groups=1, rows=(200, 700), studies=HOMES)
+    significant = case in ("a large gap", "a small gap")
+    rows = (700, 1200) if significant else (200, 600)
+    sample = draw.sample(numbers=1, groups=1, rows=rows, studies=HOMES)
     (x,), (group,) = sample.numbers, sample.groups
     low, high = sample.preview(group, x).conf_int()[1]
     near, far = sorted([abs(low), abs(high)])
-    require((low * high > 0) == (case in ("a large gap", "a small gap")), case)
+    require((low * high > 0) == significant, case)
     require(near > 0.1 * far, "an end that is clear of zero")
     least, most = {"a large gap": (0, near / 1.3), "an unknown gap": (0, far / 1.6)}.get(
         case, (1.15 * far, 4 * far)

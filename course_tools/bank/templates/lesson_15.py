@@ -37,7 +37,7 @@ def causal_story(draw: Draw, role: str, size: int) -> tuple[str, str, str, str]:
     rows, *columns = draw.pick(STORIES)
     names = dict(zip("xyz", columns, strict=True))
     arrows = draw.shuffled(["xy", *ARROWS[role]])
-    claims = "; ".join(f"`{names[cause]}` affects `{names[effect]}`" for cause, effect in arrows)
+    claims = "; ".join(f"`{names[arrow[0]]}` affects `{names[arrow[1]]}`" for arrow in arrows)
     text = (
         f"An invented study has {size:,} {rows}. Suppose that these are the only causal links: "
         f"{claims}. We want the total effect of `{names['x']}` on `{names['y']}`."
@@ -53,8 +53,8 @@ def role_of_a_third_variable(draw: Draw) -> Item:
     story, x, y, z = causal_story(draw, case, size)
     values = {name: draw.rng.normal(size=size) for name in "xyz"}
     # Every arrow into a variable must be applied before any arrow out of it.
-    for cause, effect in sorted(["xy", *ARROWS[case]], key=["zx", "xz", "xy", "zy", "yz"].index):
-        values[effect] += draw.rng.uniform(0.5, 1.2) * values[cause]
+    for arrow in sorted(["xy", *ARROWS[case]], key=["zx", "xz", "xy", "zy", "yz"].index):
+        values[arrow[1]] += draw.rng.uniform(0.5, 1.2) * values[arrow[0]]
     design = np.column_stack([np.ones(size), values["x"], values["z"]])
     fits = {f"{y} ~ {x}": design[:, :2], f"{y} ~ {x} + {z}": design}
     results = {model: OLS(values["y"], columns).fit() for model, columns in fits.items()}
@@ -114,7 +114,7 @@ def controls_from_a_diagram(draw: Draw) -> Item:
         for name, place in places.items():
             ring = {"boxstyle": "circle", "fc": "white", "ls": "--" if name == "U" else "-"}
             axes.text(*place, name, ha="center", va="center", bbox=ring)
-        look = {"arrowstyle": "-|>", "color": INK, "shrinkA": 12, "shrinkB": 14}
+        look = {"arrowstyle": "-|>", "color": INK, "shrinkA": 12, "shrinkB": 18}
         for arrow in arrows:
             axes.annotate("", places[arrow[1]], places[arrow[0]], arrowprops=look)
 
@@ -136,7 +136,7 @@ def controls_from_a_diagram(draw: Draw) -> Item:
     return choice(
         [
             "Suppose that this causal diagram is right." + (" U is unmeasured." if hidden else ""),
-            Picture(f"Arrows run from {runs}.", plot),
+            Picture(f"Arrows run from {runs}.", plot, (4.2, 3.2)),
         ],
         "You want the total effect of X on Y. Which pair should you adjust for?",
         listing(sorted([first, second])),

@@ -19,8 +19,6 @@ from course_utils.palette import INK
 FEATURES = (
     Study("saratoga", "houses in Saratoga County", "house", "price",
           ("livingArea", "age", "landValue"), ("centralAir",)),
-    Study("ames", "houses sold in Ames, Iowa", "house", "Sale_Price",
-          ("Gr_Liv_Area", "Year_Built", "Lot_Area"), ("Central_Air",)),
     Study("munich_rent", "apartments in Munich", "apartment", "rent",
           ("size", "year", "rooms"), ("upmarket_kitchen", "bathroom_extras", "central_heating")),
 )
@@ -31,10 +29,9 @@ def homes(draw: Draw, controls: int) -> tuple[Sample, str]:
     """Homes with so many controls, and the name of a feature whose reference level is "no"."""
     study = draw.pick(FEATURES)
     study = study._replace(numbers=study.numbers[:controls])
-    sample = draw.sample(controls, 1, rows=(150, 240), studies=[study])
+    sample = draw.sample(controls, 1, rows=(600, 1200), studies=[study])
     (feature,) = sample.groups
     no_then_yes = sample.data[feature].cat.reorder_categories(sorted(sample.levels(feature)))
-    require(no_then_yes.value_counts().min() >= 15, "enough homes of each kind")
     sample = replace(
         sample, data=sample.data.assign(**{feature: no_then_yes}), numbers=study.numbers
     )
@@ -50,7 +47,7 @@ def robust_gap(sample: Sample, *controls: str) -> np.ndarray:
 
 def a_cost(draw: Draw, case: str, low: float, high: float) -> int:
     """A round amount that is "above", "below" or "inside" an interval, by a clear margin."""
-    least, most = {"above": (1.2, 1.8), "below": (-0.6, -0.2), "inside": (0.25, 0.75)}[case]
+    least, most = {"above": (1.2, 1.8), "below": (-0.45, -0.15), "inside": (0.25, 0.75)}[case]
     cost = float(f"{low + draw.rng.uniform(least, most) * (high - low):.2g}")
     require(cost >= 10 and min(abs(cost - low), abs(cost - high)) > 0.1 * (high - low), "a cost")
     return int(cost)

@@ -177,12 +177,12 @@ def rows_for_another_effect(draw: Draw) -> Item:
     smaller = draw.case("a smaller effect", "a larger effect") == "a smaller effect"
     people, treatment, outcome, unit, typical = draw.pick(TRIALS)
     sd, power = round(typical * draw.rng.uniform(0.7, 1.3)), draw.pick([80, 90])
-    small = round(sd * draw.rng.uniform(0.08, 0.2), 1)
+    small = round(sd * draw.rng.uniform(0.06, 0.14), 1)
     large = small * draw.pick([2, 3])
     planned, wanted = (large, small) if smaller else (small, large)
     distance = stats.norm.ppf(0.975) + stats.norm.ppf(power / 100)
     each, ratio = round(2 * (distance * sd / planned) ** 2) + 1, planned / wanted
-    require(min(each, each * ratio**2) > 80, "a trial that is not small")
+    require(min(each, each * ratio**2) > 150, "a trial that is not small")
     answer = each * ratio**2
     return number(
         [

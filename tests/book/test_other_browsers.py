@@ -45,7 +45,8 @@ class Visitor:
         return self.run(f"document.querySelector({selector!r})?.textContent ?? ''")
 
     def sees(self, selector, words):
-        self.until(lambda: words in self.text(selector))
+        # While a page is changing, Firefox can answer a script with nothing.
+        self.until(lambda: words in (self.text(selector) or ""))
 
     def press(self, key):
         ActionChains(self.driver).send_keys(key).perform()

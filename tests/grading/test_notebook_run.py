@@ -1,5 +1,6 @@
 import shlex
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -18,7 +19,8 @@ def test_the_memory_limit_holds_behind_a_launcher(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "executable", str(launcher))
     modest = Step("one", "import psutil; print(psutil.Process().parent().cmdline()[1])")
     greedy = Step("two", "hoard = b'x' * 100_000_000")
-    with closing(Kernels(Grading(unconfined=True, memory_mb=50), tmp_path)) as kernels:
-        execute([[modest, greedy]], {}, kernels)
+    kernels = Kernels(Grading(unconfined=True, memory_mb=50), tmp_path)
+    with closing(kernels), ThreadPoolExecutor() as pool:  # a thread with its own event loop
+        pool.submit(execute, [[modest, greedy]], {}, kernels).result()
     assert (modest.stopped, modest.outputs[0].text) == ("", f"{launcher}\n")
     assert greedy.stopped == "it needed more than 50 MB of memory"

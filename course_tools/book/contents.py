@@ -25,6 +25,7 @@ class Chapter:
     part: str
     number: str  # empty outside the numbered lessons
     title: str
+    is_lesson: bool  # numbered, or the appendix
 
 
 @dataclass(frozen=True)
@@ -129,4 +130,6 @@ def _chapter(notebook: Path, page: str, part: str) -> Chapter:
     heading = re.match(r"\s*# +(?:(\d+)\. +)?(.+)", stored.cells[0].source if stored.cells else "")
     if not heading:
         raise CourseError(f"{notebook} must start with its title, such as `# 2. A good line`.")
-    return Chapter(notebook, page, part, heading[1] or "", re.sub(r"[`*\\]", "", heading[2]))
+    number, title = heading[1] or "", re.sub(r"[`*\\]", "", heading[2])
+    is_lesson = bool(number) or conventions.is_lesson(notebook)
+    return Chapter(notebook, page, part, number, title, is_lesson)

@@ -87,7 +87,7 @@ def _read_lessons(_versions: object) -> list[Lesson]:
     return [
         _lesson(chapter.notebook, chapter.number)
         for chapter in read_contents(paths.BOOK_CONFIG).chapters
-        if chapter.number or conventions.is_lesson(chapter.notebook)
+        if chapter.is_lesson
     ]
 
 

@@ -62,7 +62,7 @@ def _finish_page(app: Sphinx, name: str, _: str, context: dict[str, Any], doctre
         "links": targets,
         "anchors": [element["id"] for element in page.find_all(id=True)],
         "faults": list(links.faults(page)),
-        "search": search_index.entries(page, name, is_lesson=bool(chapter["number"])),
+        "search": search_index.entries(page, name, is_lesson=chapter["is_lesson"]),
     }
     Path(app.outdir, f"{name}.json").write_text(json.dumps(record), encoding="utf-8")
     context["body"] = str(page)

@@ -12,6 +12,7 @@ from course_tools.book import (
     chromium,
     figure_compression,
     homework_needs,
+    links,
     output_folder,
     pdf,
     search_index,
@@ -60,6 +61,7 @@ def _build(contents: Contents, work: Path) -> dict[str, Path]:
         text, figures = page_of(notebook, chapter.notebook)
         pages[chapter.page] = reviews.fill_in(chapter, text), figures
         if chapter.notebook.suffix == ".ipynb":
+            links.unlink(notebook, () if contents.is_preview else contents.left_out)
             text = lessons[chapter.notebook.name] = nbformat.writes(notebook) + "\n"
             if site.address:
                 text = nbformat.writes(colab.lesson(notebook, site, contents.links())) + "\n"

@@ -1,13 +1,19 @@
 """Points links between notebooks at their pages, and finds what a reader could not see."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 from docutils.nodes import make_id
+from nbformat import NotebookNode
 
 from course_tools.book import figure_compression
+
+CODE_OR_LINK = re.compile(
+    r"(`+).*?\1|\[(?P<words>[^\[\]]*)\]\((?P<file>[^)\s#:]+)(?:#[^)\s]*)?\)", re.DOTALL
+)
 
 
 def resolve(page: BeautifulSoup, pages: Mapping[str, str | None], here: str) -> list[str]:
@@ -34,6 +40,18 @@ def resolve(page: BeautifulSoup, pages: Mapping[str, str | None], here: str) -> 
             link["href"] = f"{target}.html#{fragment}".removesuffix("#")
             targets.append(str(link["href"]))
     return targets
+
+
+def unlink(notebook: NotebookNode, left_out: Collection[str]) -> None:
+    """Make plain text of a notebook's links to these files, which its reader will not have."""
+
+    def kept(found: re.Match[str]) -> str:
+        name = posixpath.basename(unquote(found["file"] or ""))
+        return found["words"] if name in left_out else found[0]
+
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = CODE_OR_LINK.sub(kept, cell.source)
 
 
 def faults(page: BeautifulSoup) -> Iterator[str]:

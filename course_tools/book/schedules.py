@@ -14,6 +14,7 @@ from bs4 import BeautifulSoup, Tag
 
 Lesson = Mapping[str, str]  # a chapter, with its notebook's file name
 FREE_WEEK = "No new lesson"
+PROJECT = "project"
 
 
 def follow_contents(
@@ -144,12 +145,17 @@ def _mark_homework(
             for cells in weeks[position + 1 :]
             for link in _lesson_links(cells[1])
         }
+        # Work on the project starts early, so only its last step needs all of its lessons.
+        to_come = " ".join(cell.get_text() for cells in weeks[position + 1 :] for cell in cells[2:])
+        due = {
+            name: needs[name] for name in needs if name != PROJECT or name not in to_come.lower()
+        }
         for text in [text for cell in week[2:] for text in cell.find_all(string=True)]:
             words = re.split(r"([\w-]+)", str(text))
             for index, word in enumerate(words):
                 lacks = [
                     f"lesson {numbers[n]}, still to come" if n in later else f"lesson {n}, left out"
-                    for n in needs.get(word, ())
+                    for n in due.get(word, ())
                     if n in later or n not in numbers
                 ]
                 words[index] += f" (needs {'; '.join(lacks)})" if lacks else ""

@@ -1,9 +1,12 @@
 """The appendix has no number, but gets what a lesson gets."""
 
+import json
+
 import pytest
 from bs4 import BeautifulSoup
 
-from course_tools.book import generated
+from course_tools.book import generated, print_edition
+from course_tools.book.contents import read_contents
 from course_utils import paths
 from tests.book.lecturing import layout_faults, open_deck
 from tests.book.reading import PAGES
@@ -41,3 +44,18 @@ def test_its_slides_fit(page, book):
     open_deck(page, (book / "algebra.slides.html").as_uri())
     assert page.locator(".slide").count() >= 15
     assert layout_faults(page) == []
+
+
+def test_search_and_the_printed_contents_treat_it_as_a_lesson(tmp_path):
+    course = SmallCourse(tmp_path)
+    course.write("algebra", "# Appendix", "## Projections\n\nShadows.")
+    course.write("sources", "# Sources", "## Books\n\nFive.")
+    course.list("01-line", "algebra", "sources")
+    course.build()
+    [script] = [text for text in course.published().values() if text.startswith(b"const SECTIONS")]
+    sections = json.loads(script.partition(b"=")[2].rstrip(b";\n"))
+    weights = {section["heading"]: section["weight"] for section in sections}
+    assert weights["Projections"] == weights["A steep slope"] > weights["Books"]
+    bound = print_edition.bind(read_contents(course.config), course.out)
+    entries = BeautifulSoup(bound, "html.parser").select(".section-entry span")
+    assert [entry.get_text() for entry in entries] == ["A steep slope", "Projections"]

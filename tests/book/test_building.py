@@ -45,10 +45,7 @@ def test_a_dropped_lesson_leaves_no_trace_and_its_links_become_text(course):
     course.build()
     assert course.page("index").article.p.decode_contents() == "Start with the line."
     files = course.published()
-    assert sorted(name for name, data in files.items() if b"01-line" in data + name.encode()) == [
-        "notebooks/welcome.ipynb",
-        "notebooks/welcome.ipynb.js",
-    ]
+    assert not [name for name, data in files.items() if b"01-line" in data + name.encode()]
     assert files["CNAME"] == b"mine"
 
 

@@ -5,9 +5,10 @@ import shutil
 
 import pytest
 import yaml
+from bs4 import BeautifulSoup
 from PIL import Image
 
-from course_tools.book import execution
+from course_tools.book import execution, schedules
 from course_tools.book.contents import read_contents
 from course_tools.book.homework_needs import lessons_needed
 from course_utils import paths
@@ -118,3 +119,29 @@ def test_every_assignment_says_which_lessons_it_needs():
     needs = lessons_needed(read_contents(paths.BOOK_CONFIG))
     assert {*needs} == {path.parent.name for path in paths.HOMEWORK.glob("*/*.ipynb")}
     assert needs["hw5"] == [9, 10, 11]
+
+
+def test_only_the_last_step_of_the_project_needs_its_lessons():
+    weeks = [("01-a", "find project data"), ("02-b", "the project report"), ("03-c", "")]
+    body = "".join(
+        f'<tr><td>1</td><td><a href="{name}.ipynb">1</a></td><td>{work}</td></tr>'
+        for name, work in weeks
+    )
+    head = "<thead><tr><th>Week</th><th>Lessons</th><th>Work</th></tr></thead>"
+    table = f'<table class="docutils">{head}<tbody>{body}</tbody></table>'
+    page = BeautifulSoup(table, "html.parser")
+    chapters = [{"notebook": f"{name}.ipynb", "number": name[1]} for name, _ in weeks]
+    schedules.follow_contents(page, chapters, {"project": [3]})
+    first, last, _ = (work for *_, work in rows(page.table))
+    assert first == "find project data"
+    assert "needs lesson 3, still to come" in last
+
+
+def test_a_notebook_to_download_has_no_link_to_a_dropped_lesson(tmp_path):
+    course = SmallCourse(tmp_path)
+    kept = "[home](welcome.ipynb), `[code](02-plane.ipynb)`"
+    course.write("01-line", "# 1. The line", f"## A steep slope\n\n[On](02-plane.ipynb#A), {kept}")
+    course.list("01-line")
+    course.build()
+    notebook = execution.read(course.out / "notebooks/01-line.ipynb")
+    assert notebook.cells[1].source.endswith(f"\nOn, {kept}")

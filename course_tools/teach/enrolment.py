@@ -39,12 +39,10 @@ def init(
     roster_file = roster_file and roster_file.expanduser()
     config = root / "nbgrader_config.py"
     is_new = not config.exists()
-    if is_new and roster_file is None:
-        raise CourseError("A new class needs its students: add --roster FILE.")
     _check_place(root)
     roster = read_roster(roster_file, id_column) if roster_file else None
     times.find_zone(timezone)
-    sources = _find_homework(homework, needed=is_new)
+    sources = _find_homework(homework, needed=is_new and roster is not None)
 
     # Once only, so that the instructor can open the class to an assistant afterwards.
     changes = (
@@ -67,6 +65,8 @@ def init(
         )
     if roster:
         report += roster.notes + _enrol(classroom, roster.students)
+    elif not classroom.students():
+        report.append("Exams need no roster. For homework, run init again with --roster FILE.")
     if zone := classroom.record.get("timezone"):
         return [*report, f"Times are in {zone}."]
     return [*report, "Times are in this computer's zone. To set the class's own, add --timezone."]

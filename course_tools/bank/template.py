@@ -2,9 +2,10 @@
 
 import importlib
 import pkgutil
+import re
 import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from types import ModuleType
@@ -13,10 +14,11 @@ from statsmodels.tools.sm_exceptions import ModelWarning
 
 from course_tools.bank import templates
 from course_tools.bank.chance import Draw
-from course_tools.bank.item import Item, Unsuitable
+from course_tools.bank.item import Answer, Item, Unsuitable
 from course_utils.errors import CourseError
 
 ATTEMPTS = 400
+LABEL = re.compile(r"(?<!\w)([-−+]?\d+(?:,\d{3})*(?:\.\d+)?|[A-Z]\b)")
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,29 @@ class Template:
                 continue
             if not isinstance(item, Item):
                 raise CourseError("It must return number(...), choice(...) or written(...).")
-            answers = draw.shuffled(item.answers) if item.kind == "choice" else item.answers
+            answers: Sequence[Answer] = item.answers
+            if item.kind == "choice":
+                answers = natural_order(answers) or draw.shuffled(answers)
             return replace(item, answers=(*answers,), case=", ".join(draw.cases), facts=draw.facts)
         raise CourseError(
             f"The template {self.name} found no suitable data in {ATTEMPTS} tries. "
             f"What it most often lacked: {unmet.most_common(1)[0][0]}."
         )
+
+
+def natural_order(options: Sequence[Answer]) -> list[Answer] | None:
+    """The options sorted, if they differ only in one number or letter: Model 1, Model 2."""
+    pieces = [LABEL.split(str(option.value)) for option in options]  # words and labels take turns
+    if len({(*each[::2],) for each in pieces}) > 1:
+        return None
+    differing = [labels for labels in zip(*pieces, strict=True) if len(set(labels)) > 1]
+    if len(differing) != 1:
+        return None
+    ranks = [
+        ord(label) if label.isalpha() else float(label.replace("−", "-").replace(",", ""))
+        for label in differing[0]
+    ]
+    return sorted(options, key=lambda option: ranks[options.index(option)])
 
 
 def template(lesson: int, section: str = "") -> Callable[[Callable[[Draw], Item]], Template]:

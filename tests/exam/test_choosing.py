@@ -2,10 +2,13 @@ from collections import Counter
 
 import pytest
 
+from course_tools.bank.item import number
+from course_tools.bank.studies import STUDIES
 from course_tools.bank.template import Template
+from course_tools.teach.enrolment import init
 from course_tools.teach.exam.settings import lessons_in_book
 from course_utils.errors import CourseError
-from tests.exam.small_bank import total
+from tests.exam.small_bank import named, total
 
 
 def test_lessons_take_turns_and_kinds_are_mixed(instructor):
@@ -81,3 +84,26 @@ def test_a_mistake_is_explained_and_writes_no_exam(instructor, arguments, messag
     with pytest.raises(CourseError, match=message):
         instructor.run(*arguments)
     assert not list(instructor.root.glob("exams/[!.]*"))
+
+
+def test_questions_side_by_side_show_different_relationships(instructor, bank):
+    def mean(draw):
+        sample = draw.sample(numbers=1, studies=STUDIES[:4])
+        return number([f"{sample.outcome} ~ {sample.numbers[0]}"], "What?", 1.5, "So.", {})
+
+    bank.extend(named(mean, 9, end) for end in "ab")
+    instructor.run("quiz-9", "--versions", 8)
+    first, second = instructor.plan("quiz-9").slots
+    assert all(a.scene != b.scene for a, b in zip(first.printed, second.printed, strict=True))
+    assert not {each.scene for each in first.online} & {each.scene for each in second.online}
+
+
+def test_a_class_for_exams_needs_no_roster_and_can_get_one_later(instructor, tmp_path):
+    instructor.root = tmp_path / "new"
+    assert "Exams need no roster" in "\n".join(init(instructor.root, None))
+    instructor.run("quiz-1")
+    before = instructor.files("quiz-1")
+    (roster := tmp_path / "roster.csv").write_text("id,name\nalee,Ann Lee\n")
+    assert "1 student on the roster." in init(instructor.root, roster)
+    instructor.run("quiz-1")
+    assert instructor.files("quiz-1") == before

@@ -91,6 +91,7 @@ def _solution(question: Question) -> list[Flowable]:
     for wrong in question.answers:
         if wrong.misconception:
             named = f"{question.shown(wrong)}: {escape(wrong.misconception)}."
-            flow.append(Paragraph(f"✗ <b>{named}</b> {marked_up(wrong.why)}", SMALL))
+            why = "" if wrong.why in right.why else wrong.why  # the working is just above
+            flow.append(Paragraph(f"✗ <b>{named}</b> {marked_up(why)}", SMALL))
     described = [f"The figure, in words: {escape(image.alt)}" for image in question.images]
     return [*flow, *(Paragraph(text, SMALL) for text in described)]

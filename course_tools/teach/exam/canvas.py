@@ -77,12 +77,14 @@ def _manifest(quiz: str, assessment: str, settings: str, images: list[str]) -> E
 
 def _settings(quiz: str, plan: Plan) -> Element:
     """Unpublished, and with the feedback hidden, so that the first to finish learns nothing."""
+    # Canvas shuffles the options of every question or of none. Each variant has its own order.
+    keeps_order = any(question.is_ordered for slot in plan.slots for question in slot.online)
     settings = {
         "title": plan.settings.title,
         "quiz_type": "assignment",
         "points_possible": str(plan.points),
         "allowed_attempts": "1",
-        "shuffle_answers": "true",
+        "shuffle_answers": str(not keeps_order).lower(),
         "hide_results": "always",
         "show_correct_answers": "false",
         "available": "false",

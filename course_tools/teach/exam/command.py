@@ -125,7 +125,10 @@ def _new_plan(name: str, settings: Settings, drawer: Drawer) -> tuple[Plan, list
 
 
 def _filled(plan: Plan, drawer: Drawer, versions: int, variants: int) -> Plan:
-    return replace(plan, slots=tuple(drawer.fill(slot, versions, variants) for slot in plan.slots))
+    slots = list(plan.slots)
+    for at, slot in enumerate(slots):
+        slots[at] = drawer.fill(slot, versions, variants, others=slots[:at] + slots[at + 1 :])
+    return replace(plan, slots=tuple(slots))
 
 
 def _contents(plan: Plan, stored: Plan | None) -> list[str]:

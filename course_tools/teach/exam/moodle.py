@@ -54,7 +54,8 @@ def _marking(question: Question) -> list[Element]:
     answers = [_answer(question, answer) for answer in question.answers]
     if question.kind == "number":
         return answers
-    layout = {"single": "true", "shuffleanswers": "true", "answernumbering": "none"}
+    shuffle = str(not question.is_ordered).lower()
+    layout = {"single": "true", "shuffleanswers": shuffle, "answernumbering": "none"}
     return [*(node(tag, text) for tag, text in layout.items()), *answers]
 
 

@@ -9,6 +9,8 @@ from typing import Any
 import pandas as pd
 
 from course_tools.bank.item import Answer, Item, Part, Picture, show
+from course_tools.bank.sample import Sample
+from course_tools.bank.template import natural_order
 from course_tools.teach.exam import fonts
 from course_utils.display import Column, whole_layout
 from course_utils.errors import CourseError
@@ -42,7 +44,7 @@ class Image:
 
 @dataclass(frozen=True)
 class Question:
-    """The fields are an `Item`'s."""
+    """The fields are an `Item`'s, and its `subjects`."""
 
     kind: str
     scene: tuple[str | Grid | Image, ...]
@@ -52,6 +54,7 @@ class Question:
     unit: str
     rubric: tuple[str, ...]
     points: int
+    subjects: tuple[str, ...] = ()
 
     @property
     def right(self) -> Answer:
@@ -60,6 +63,11 @@ class Question:
     @property
     def images(self) -> list[Image]:
         return [part for part in self.scene if isinstance(part, Image)]
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether it has options that an LMS should not shuffle."""
+        return self.kind == "choice" and natural_order(self.answers) == list(self.answers)
 
     def limits(self) -> tuple[Decimal, Decimal]:
         """The least and the greatest number that is right."""
@@ -98,10 +106,20 @@ def freeze(item: Item) -> Question:
         item.unit,
         item.rubric,
         item.points,
+        subjects(item),
     )
     _check_words(question)
     _check_marking(question)
     return question
+
+
+def subjects(item: Item) -> tuple[str, ...]:
+    """The relationships in real data that it shows, such as "evals: score ~ age"."""
+    sample = item.facts.get("sample")
+    if not isinstance(sample, Sample):
+        return ()
+    predictors = (*sample.numbers, *sample.groups)
+    return tuple(f"{sample.study.dataset}: {sample.outcome} ~ {each}" for each in predictors)
 
 
 def restore(record: dict[str, Any]) -> Question:
@@ -110,6 +128,7 @@ def restore(record: dict[str, Any]) -> Question:
         "scene": tuple(map(_restored_part, record["scene"])),
         "answers": tuple(Answer(*each) for each in record["answers"]),
         "rubric": tuple(record["rubric"]),
+        "subjects": tuple(record.get("subjects", ())),
     }
     return Question(**record | parts)
 

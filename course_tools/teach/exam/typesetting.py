@@ -1,6 +1,7 @@
 """Paragraphs, tables, figures and pages, with ReportLab."""
 
 import io
+import re
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -33,14 +34,25 @@ ITEM = ParagraphStyle(
     "item", BODY, leftIndent=30, bulletIndent=8, bulletFontName=fonts.TEXT, bulletFontSize=9.5
 )
 
+WORD = r"(?:`[^`]+`|\S)+"  # code counts as one, whatever spaces it has
+FORMULA = re.compile(rf"{WORD}(?: [=≈<>≤≥+−±×÷/~] {WORD})*")
+
 fonts.register()
 rl_config.useA85 = False  # it would encode each figure in pure Python, for no gain
 
 
 def marked_up(text: object) -> str:
     """A template's text in ReportLab's markup."""
+    text = FORMULA.sub(_on_one_line, str(text))
     code = f'<font face="{fonts.CODE}" backColor="#ececec">'
     return inline_html(text).replace("<code>", code).replace("</code>", "</font>")
+
+
+def _on_one_line(formula: re.Match[str]) -> str:
+    """With spaces at which no line ends, unless it is too long for any line."""
+    lines = formula[0].replace("`", "").splitlines() or [""]
+    width = max(stringWidth(line, fonts.CODE, BODY.fontSize) for line in lines)
+    return formula[0].replace(" ", "\xa0") if width < WIDTH - ITEM.leftIndent else formula[0]
 
 
 def scene(parts: Sequence[str | Grid | Image]) -> list[Flowable]:
@@ -106,9 +118,13 @@ def _column_widths(grid: Grid) -> list[float]:
     return widths
 
 
+def height_of(flow: list[Flowable]) -> float:
+    return sum(float(each.wrap(WIDTH, HEIGHT)[1] + each.getSpaceAfter()) for each in flow)
+
+
 def unbroken(flow: list[Flowable]) -> list[Flowable]:
     """On one page, and made smaller if it is taller than that."""
-    height = sum(each.wrap(WIDTH, HEIGHT)[1] + each.getSpaceAfter() for each in flow)
+    height = height_of(flow)
     if height < HEIGHT:
         return [platypus.CondPageBreak(height), *flow]
     return [platypus.CondPageBreak(HEIGHT - 1), platypus.KeepInFrame(WIDTH, HEIGHT, flow)]

@@ -7,10 +7,11 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 from course_tools.bank.chance import Draw
-from course_tools.bank.item import Item, Picture, choice, number, printed, require, show, written
+from course_tools.bank.item import Item, Picture, number, printed, require, show, written
 from course_tools.bank.studies import Study
 from course_tools.bank.template import template
-from course_tools.bank.verdicts import pick_rule
+from course_tools.bank.verdicts import Verdict, pick_rule, pick_verdict
+from course_tools.bank.wording import exact, operand
 from course_utils.display import Table, listing
 from course_utils.palette import BLUE, GREY, INK
 
@@ -92,15 +93,15 @@ def step_in_a_logged_predictor(draw: Draw) -> Item:
     return number(
         [
             sample.introduction(),
-            f"The model is `{fit.formula}`. `np.log` is the natural logarithm, ln. "
+            f"The model is `{fit.formula}`, where `np.log` is the natural logarithm, ln. "
             "You may use ln 1.5 = 0.405, ln 2 = 0.693 and ln 4 = 1.39.",
             fit.table("estimate"),
         ],
         f"By how many {unit} does the fitted `{sample.outcome}` change when `{x}` goes from "
-        f"{start:,g} to {end:,g}? Give a fall as a negative number.",
+        f"{exact(start)} to {exact(end)}? Give a fall as a negative number.",
         slope * step,
         f"`{x}` is {'multiplied' if larger else 'divided'} by {times}, so its logarithm changes by "
-        f"{show(step)}. Then {show(slope)} × ({show(step)}) = {show(slope * step)}.",
+        f"{show(step)}. Then {show(slope)} × {operand(step)} = {show(slope * step)}.",
         {
             "coefficient read as a change per unit": (
                 slope * (end - start),
@@ -126,7 +127,7 @@ def leverage_or_influence(draw: Draw) -> Item:
     require(line.rsquared > 0.6, "a clear line")
     # Each point's distance from the mean of x, and from the line, in standard deviations.
     places = {"leverage": (4.2, 0), "influence": (3, 3.5), "a large residual": (0, 5.5)}
-    letters, points = dict(zip(places, draw.shuffled("ABC"), strict=True)), {}
+    letters, points = dict(zip(places, draw.shuffled("PQR"), strict=True)), {}
     for role, (across, off) in places.items():
         at = x.mean() + across * x.std()
         height = np.polyval(line.params[::-1], at) + draw.pick([-off, off]) * line.scale**0.5
@@ -140,7 +141,9 @@ def leverage_or_influence(draw: Draw) -> Item:
         axes.axline((x.mean(), y.mean()), slope=line.params[1], color=BLUE)
         for letter, point in points.items():
             axes.plot(*point, "s", color=INK, markersize=5)
-            axes.annotate(letter, point, (5, 5), textcoords="offset points", weight="bold")
+            axes.annotate(
+                letter, point, (0, 8), textcoords="offset points", ha="center", weight="bold"
+            )
         axes.margins(0.12)
 
     alt = f"The rows have {x.name} from {show(x.min())} to {show(x.max())}, mean {show(x.mean())}."
@@ -160,16 +163,20 @@ def leverage_or_influence(draw: Draw) -> Item:
         "a large residual": "is furthest from the line. But it is at the predictor's mean, so it "
         "has little leverage, and shifts the line without tilting it.",
     }
-    said = {role: (f"Point {it}", f"{it} {reasons[role]}") for role, it in letters.items()}
-    return choice(
+    verdicts = {
+        role: Verdict(f"Point {it}", f"{case} confused with {role}", f"{it} {reasons[role]}")
+        for role, it in letters.items()
+    }
+    return pick_verdict(
         [
             sample.introduction(),
             "The line is fitted to those rows (dots). The three squares are invented.",
             Picture(alt, plot),
         ],
         f"We add just one of the squares, and fit the line again. Which would {asked[case]}?",
-        *said.pop(case),
-        {f"{case} confused with {role}": option for role, option in said.items()},
+        case,
+        verdicts[case].why,
+        verdicts,
     )
 
 
@@ -249,11 +256,11 @@ def when_clustering_helps(draw: Draw) -> Item:
         f"This study has {count} {groups}, with {each} in each.",
         {
             "many clusters": (
-                f"It is probably too small, and clustering by {group} should repair it.",
+                f"It is probably too small, and clustering by {group} is a reliable repair.",
                 "Clustering works when related rows come in a few dozen clusters or more.",
             ),
             "few clusters": (
-                f"It is probably too small, and clustering by {group} may not repair it.",
+                f"It is probably too small, and clustering by {group} is not a reliable repair.",
                 "With only a few clusters, even clustered errors can be far too small.",
             ),
             "independent rows": (
@@ -296,8 +303,8 @@ def does_normality_matter(draw: Draw) -> Item:
     )
     return pick_rule(
         [
-            f"A line is fitted to {rows} simulated, independent rows. Its shape is right and the "
-            "spread is constant. This is the Q-Q plot of its residuals.",
+            f"A line is fitted to {rows} simulated, independent rows. The true pattern is "
+            "straight, with a constant spread. This is the Q-Q plot of the residuals.",
             Picture(alt, plot),
         ],
         f"You want a 95% {wanted}. What does the plot tell you?",
@@ -316,7 +323,8 @@ def does_normality_matter(draw: Draw) -> Item:
             ),
             "harmful skew": (
                 "The errors are not normal, so you should doubt this interval.",
-                "With hundreds of rows, only an interval for a single case needs normal errors.",
+                "An interval for a single case needs normal errors, however many rows there are. "
+                "With skewed errors, its misses fall mostly on one side.",
             ),
             "a rule about the outcome": (
                 "The errors look normal, but the outcome must be normal too.",
@@ -335,7 +343,10 @@ def standard_error_of_copied_rows(draw: Draw) -> Item:
     (x,) = sample.numbers
     fit = (copied if removed else sample).fit(f"{sample.outcome} ~ {x}")
     error, factor = fit[x].std_error, times ** (0.5 if removed else -0.5)
-    accident = f"by accident, every row appears {times} times in the file"
+    accident = (
+        f"by accident, every row appears {times} times in the file, which makes "
+        f"{len(copied.data):,} rows"
+    )
     return number(
         [
             sample.introduction(),

@@ -25,7 +25,7 @@ LIMITS = {"rent": (15, 20, 30, 50, 75, 100), "price": (5000, 10000, 20000, 30000
 
 @template(14, "One word, four situations")
 def significant_or_important(draw: Draw) -> Item:
-    """Tell statistical from practical significance, and "small" from "an unknown gap"."""
+    """Tell statistical from practical significance, and a small gap from an unknown one."""
     case = draw.case("a large gap", "a small gap", "a small or zero gap", "an unknown gap")
     significant = case in ("a large gap", "a small gap")
     rows = (700, 1200) if significant else (200, 600)
@@ -144,13 +144,13 @@ def name_the_error(draw: Draw) -> Item:
     return pick_rule(
         [
             sample.introduction(),
-            f"In a simulation, we mark {half} of them at random, and {change} their "
-            f"`{sample.outcome}`. A student compares the marked rows with the rest. She finds a "
+            f"In one run of a simulation, we choose {half} of them at random, and {change} their "
+            f"`{sample.outcome}`. A student compares the chosen rows with the rest. She finds a "
             f"difference of {show(gap)} {unit}, with p = {p_value:.3f}.",
         ],
         f"She tests at the {level}% level. What has her test done?",
         case,
-        f"Here the mark has {'a real' if real else 'no'} effect, and {p_value:.3f} is "
+        f"Here being chosen has {'a real' if real else 'no'} effect, and {p_value:.3f} is "
         f"{'below' if significant else 'above'} {level / 100:g}.",
         {
             "a false positive": (
@@ -162,11 +162,11 @@ def name_the_error(draw: Draw) -> Item:
                 "A Type II error is a result that is not significant, when there is an effect.",
             ),
             "a true positive": (
-                "It has made no error, and has detected an effect.",
+                "It has made no error: it found a real effect.",
                 "That needs both a real effect and a significant result.",
             ),
             "a true negative": (
-                "It has made no error, and has detected nothing.",
+                "It has made no error: there was nothing to find.",
                 "That needs no effect, and a result that is not significant.",
             ),
         },
@@ -181,7 +181,7 @@ def survivors_of_bonferroni(draw: Draw) -> Item:
     tests = shown if whole else draw.pick([16, 20, 25, 30])
     p = np.sort(np.exp(draw.rng.uniform(np.log(0.001), np.log(0.2), shown))).round(3)
     for threshold in (0.05, 0.05 / shown, 0.05 / tests):
-        require((abs(p - threshold) > 0.05 * threshold).all(), "no p-value on a threshold")
+        require((abs(p - threshold) > 0.0004).all(), "no p-value that rounds across a threshold")
     passed = int((p < 0.05 / tests).sum())
     mistakes = {"no correction": (int((p < 0.05).sum()), "That many are below 0.05 itself.")}
     if not whole:
@@ -196,7 +196,7 @@ def survivors_of_bonferroni(draw: Draw) -> Item:
             Table({"food": list("ABCDEFGH"[:shown]), "p_value": draw.shuffled(p)}),
         ],
         "Use the Bonferroni correction to keep the chance of any false positive at 5% or less. "
-        "How many foods are significant?",
+        "How many of the results are then significant?",
         passed,
         f"The threshold is 0.05 ÷ {tests} = {show(0.05 / tests)}. The number of p-values below it "
         f"is {passed}.",
@@ -217,7 +217,7 @@ def find_the_hidden_tries(draw: Draw) -> Item:
             f"The team tested {tries} different habits, once each, and this had the smallest "
             "p-value.",
             f"with {tries} tests, at least one false positive is likely even if no habit matters",
-            f"the Bonferroni threshold, 0.05 ÷ {tries} = {show(0.05 / tries)}, which this fails",
+            f"the Bonferroni correction (a threshold of 0.05 ÷ {tries} = {show(0.05 / tries)})",
         ),
         "p-hacking": (
             "The team's first model was not significant. They tried other controls and other age "
@@ -239,6 +239,6 @@ def find_the_hidden_tries(draw: Draw) -> Item:
         [
             f"names or describes {case}",
             f"explains that {harm}",
-            f"gives a protection, such as a test on new data, or {cure}",
+            f"gives a protection, such as {cure}, or a test on new data",
         ],
     )

@@ -1,5 +1,6 @@
 """Which variables belong?"""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -10,10 +11,12 @@ from course_tools.bank.chance import Draw
 from course_tools.bank.item import Item, Picture, choice, number, require, show, written
 from course_tools.bank.template import template
 from course_tools.bank.verdicts import pick_rule
+from course_tools.bank.wording import operand
 from course_utils.display import Table, listing
 from course_utils.palette import INK
 
 # Rows, exposure, outcome, and a third variable that could be a cause or an effect of either.
+# Each template takes its own three, so that one exam never gives a story two sets of arrows.
 STORIES = (
     ("sales staff", "training", "sales", "confidence"),
     ("adults", "exercise", "sleep", "mood"),
@@ -21,6 +24,9 @@ STORIES = (
     ("shops", "advertising", "profit", "reputation"),
     ("musicians", "practice", "income", "ambition"),
     ("teams", "meetings", "output", "trust"),
+    ("runners", "coaching", "speed", "motivation"),
+    ("cafés", "discounts", "revenue", "popularity"),
+    ("workers", "overtime", "pay", "responsibility"),
 )
 # The third variable's arrows, between x (the exposure), y (the outcome) and z (itself).
 ARROWS = {
@@ -32,9 +38,11 @@ ARROWS = {
 }
 
 
-def causal_story(draw: Draw, role: str, size: int) -> tuple[str, str, str, str]:
+def causal_story(
+    draw: Draw, stories: Sequence[tuple[str, ...]], role: str, size: int
+) -> tuple[str, str, str, str]:
     """A story whose third variable has this role: its text, and the names of x, y and z."""
-    rows, *columns = draw.pick(STORIES)
+    rows, *columns = draw.pick(stories)
     names = dict(zip("xyz", columns, strict=True))
     arrows = draw.shuffled(["xy", *ARROWS[role]])
     claims = "; ".join(f"`{names[arrow[0]]}` affects `{names[arrow[1]]}`" for arrow in arrows)
@@ -50,7 +58,7 @@ def role_of_a_third_variable(draw: Draw) -> Item:
     """Name a variable's role from what causes what, and choose the model to match."""
     case = draw.case("a confounder", "a mediator", "a collider", "an independent driver")
     size = int(draw.rng.integers(200, 2000))
-    story, x, y, z = causal_story(draw, case, size)
+    story, x, y, z = causal_story(draw, STORIES[:3], case, size)
     values = {name: draw.rng.normal(size=size) for name in "xyz"}
     # Every arrow into a variable must be applied before any arrow out of it.
     for arrow in sorted(["xy", *ARROWS[case]], key=["zx", "xz", "xy", "zy", "yz"].index):
@@ -149,11 +157,11 @@ def controls_from_a_diagram(draw: Draw) -> Item:
 def effect_along_the_arrows(draw: Draw) -> Item:
     """Work out a total or a direct effect from the strength of each arrow."""
     total = draw.case("mediator left out", "mediator put in") == "mediator left out"
-    rows, x, y, z = draw.pick(STORIES)
+    rows, x, y, z = draw.pick(STORIES[6:])
     direct, into, out, on_x, on_y = draw.rng.integers(2, 21, 5) / 10
     direct, out = direct * draw.pick([-1, 1]), out * draw.pick([-1, 1])
     arrows = [(x, y, direct), (x, z, into), (z, y, out), ("age", x, on_x), ("age", y, on_y)]
-    both, route = direct + into * out, f"{show(into)} × ({show(out)})"
+    both, route = direct + into * out, f"{show(into)} × {operand(out)}"
     require(abs(both) > 0.1, "a total effect that is not zero")
     if total:
         answer = both
@@ -182,10 +190,10 @@ def effect_along_the_arrows(draw: Draw) -> Item:
     )
     return number(
         [
-            f"We simulate a very large number of {rows}. Each row of the table is an arrow: one "
-            "more unit at its start adds so many units at its end. Every variable also has its "
-            "own random noise.",
-            Table(draw.shuffled(arrows), columns=["from", "to", "units added"]),
+            f"We simulate a very large number of {rows}, with invented effects. Each row of the "
+            "table is a causal arrow. Adding 1 to the cause directly changes the other variable by "
+            "the amount shown. Every variable also has its own random noise.",
+            Table(draw.shuffled(arrows), columns=["cause", "variable changed", "amount"]),
         ],
         f"We fit `{y} ~ {x} + age{'' if total else f' + {z}'}`. What slope should we expect for "
         f"`{x}`?",
@@ -232,8 +240,9 @@ def judge_a_proposed_control(draw: Draw) -> Item:
     return written(
         [
             f"In an invented experiment, a coin decides which of {draw.rng.integers(200, 900)} "
-            f"{people} get {treatment}. We want its total effect on {outcome} a year later. A "
-            f"colleague notes that {measure} predicts {outcome} well. He plans to {plan}."
+            f"{people} get {treatment}. We want the total effect of this treatment on {outcome} a "
+            f"year later. A colleague notes that {measure} predicts {outcome} well. He plans to "
+            f"{plan}."
         ],
         "Would you accept his plan? Give your reason, and say what it could do to the estimate.",
         f"I would {advice}, because {timing}. As a result, {result}.",
@@ -298,7 +307,7 @@ def what_a_control_does(draw: Draw) -> Item:
         "more precision": "an independent driver",
         "less precision": "a cause of the exposure only",
     }[case]
-    story, x, y, z = causal_story(draw, role, int(draw.rng.integers(200, 2000)))
+    story, x, y, z = causal_story(draw, STORIES[3:6], role, int(draw.rng.integers(200, 2000)))
     return pick_rule(
         [story],
         f"We add `{z}` to the model `{y} ~ {x}`. What does that do to our estimate?",

@@ -11,6 +11,7 @@ from course_tools.bank.sample import Sample
 from course_tools.bank.studies import Study
 from course_tools.bank.template import template
 from course_tools.bank.verdicts import pick_rule
+from course_tools.bank.wording import operand
 from course_utils.display import Table, listing
 from course_utils.palette import INK
 
@@ -23,6 +24,12 @@ FEATURES = (
           ("size", "year", "rooms"), ("upmarket_kitchen", "bathroom_extras", "central_heating")),
 )
 # fmt: on
+IN_WORDS = {
+    "centralAir": "central air conditioning",
+    "upmarket_kitchen": "an upmarket kitchen",
+    "bathroom_extras": "extra bathroom fittings",
+    "central_heating": "central heating",
+}
 
 
 def homes(draw: Draw, controls: int) -> tuple[Sample, str]:
@@ -45,18 +52,20 @@ def robust_gap(sample: Sample, *controls: str) -> np.ndarray:
     return np.array([results.params[1], *results.conf_int()[1]])
 
 
-def a_cost(draw: Draw, case: str, low: float, high: float) -> int:
+def a_cost(draw: Draw, sample: Sample, case: str, low: float, high: float) -> int:
     """A round amount that is "above", "below" or "inside" an interval, by a clear margin."""
     least, most = {"above": (1.2, 1.8), "below": (-0.45, -0.15), "inside": (0.25, 0.75)}[case]
     cost = float(f"{low + draw.rng.uniform(least, most) * (high - low):.2g}")
-    require(cost >= 10 and min(abs(cost - low), abs(cost - high)) > 0.1 * (high - low), "a cost")
+    require(min(abs(cost - low), abs(cost - high)) > 0.1 * (high - low), "a cost clear of the ends")
+    require(0.02 < cost / sample.data[sample.outcome].mean() < 0.25, "a believable cost")
     return int(cost)
 
 
 def break_even(sample: Sample, cost: int) -> str:
     return (
-        f"Suppose that a client's home lacks the feature `{sample.groups[0]}`. Adding it would "
-        f"pay for itself if it added {cost:,} {sample.unit(sample.outcome)} to `{sample.outcome}`."
+        f"Suppose that a client's home lacks {IN_WORDS[sample.groups[0]]}. She thinks that this "
+        f"feature is worth adding if it raises `{sample.outcome}` by at least {cost:,} "
+        f"{sample.unit(sample.outcome)}."
     )
 
 
@@ -70,10 +79,10 @@ def read_a_sensitivity_analysis(draw: Draw) -> Item:
     gaps, lows, highs = np.transpose([robust_gap(sample, *each) for each in versions])
     if case == "an open question":
         require(lows.max() < highs.min(), "intervals that overlap")
-        cost = a_cost(draw, "inside", lows.max(), highs.min())
+        cost = a_cost(draw, sample, "inside", lows.max(), highs.min())
     else:
         side = "above" if case == "too small a gain" else "below"
-        cost = a_cost(draw, side, lows.min(), highs.max())
+        cost = a_cost(draw, sample, side, lows.min(), highs.max())
     margin = min(abs(cost - np.append(lows, highs))) / (highs.max() - lows.min())
     require(margin > 0.1, "a cost that is clear of every end")
     names = [", ".join(each) for each in versions]
@@ -90,25 +99,25 @@ def read_a_sensitivity_analysis(draw: Draw) -> Item:
     return pick_rule(
         [
             sample.introduction(),
-            f"The plot shows the gap in `{sample.outcome}` that goes with having `{feature}`, with "
-            "robust 95% intervals, for four sets of controls.",
+            f"The plot shows the gap in `{sample.outcome}` that goes with {IN_WORDS[feature]}. It "
+            "has robust 95% intervals from four models, each labelled with its controls.",
             Picture(f"The intervals are {ranges}.", plot, (5.6, 2.1)),
             f"{break_even(sample, cost)} The dashed line marks that amount.",
         ],
-        "What do the four versions say about the gap between similar homes?",
+        "What do the four models say about the gap between similar homes?",
         case,
         f"Here the line is at {cost:,}, and the intervals are {ranges}.",
         {
             "too small a gain": (
-                "In every version, it is clearly less than the client needs.",
+                "In every model, it is clearly less than the client needs.",
                 "That needs every interval to end below the dashed line.",
             ),
             "a large enough gain": (
-                "In every version, it is clearly more than the client needs.",
+                "In every model, it is clearly more than the client needs.",
                 "That needs every interval to start above the dashed line, not only above zero.",
             ),
             "an open question": (
-                "In every version, it could be more or less than the client needs.",
+                "In every model, it could be more or less than the client needs.",
                 "That needs every interval to cross the dashed line, wherever zero lies.",
             ),
         },
@@ -131,16 +140,17 @@ def slope_left_after_adjusting(draw: Draw) -> Item:
     return number(
         [
             sample.introduction(),
-            f"The gap in `{sample.outcome}` (homes with `{feature}` minus homes without) is "
-            f"{show(given)} {unit}, {known}. On average, homes with it have {show(abs(extra))} "
-            f"{sample.unit(area)} {'more' if extra > 0 else 'less'} `{area}`. With `{feature}` "
-            f"held fixed, the slope of `{area}` is {show(per_unit)}.",
+            f"Take the `{sample.outcome}` of homes with {IN_WORDS[feature]}, minus that of homes "
+            f"without. This gap is {show(given)} {unit}, {known}.",
+            f"On average, `{area}` is {sample.amount(area, abs(extra))} "
+            f"{'larger' if extra > 0 else 'smaller'} in homes with the feature. With `{feature}` "
+            f"held fixed, the slope of `{sample.outcome}` on `{area}` is {show(per_unit)}.",
         ],
         f"What is the gap {asked}, in {unit}?",
         answer,
         f"The bias is the product of the two links: {show(extra)} × {show(per_unit)} = "
         f"{show(bias)}. The overall gap is the adjusted gap plus the bias, so we get "
-        f"{show(given)} {'−' if to_partial else '+'} ({show(bias)}) = {show(answer)}.",
+        f"{show(given)} {'−' if to_partial else '+'} {operand(bias)} = {show(answer)}.",
         {
             "the bias given as the slope": (bias, f"That is the part that belongs to `{area}`."),
             "bias applied the wrong way": (
@@ -160,7 +170,7 @@ def direction_of_a_hidden_bias(draw: Draw) -> Item:
     in_favour = draw.case("advice for", "advice against") == "advice for"
     sample, feature = homes(draw, controls=1)
     gap, low, high = robust_gap(sample, *sample.numbers)
-    cost = a_cost(draw, "below" if in_favour else "above", low, high)
+    cost = a_cost(draw, sample, "below" if in_favour else "above", low, high)
     liked = draw.pick([True, False])
     hidden = draw.pick(
         ["a good view", "a new roof", "a quiet street"]
@@ -181,8 +191,9 @@ def direction_of_a_hidden_bias(draw: Draw) -> Item:
     return pick_rule(
         [
             sample.introduction(),
-            f"Among homes of the same size, `{feature}` goes with a gap of {show(gap)} (95% "
-            f"interval {show(low)} to {show(high)}). {break_even(sample, cost)} You advise her "
+            f"Among homes of the same size, the gap in `{sample.outcome}` that goes with "
+            f"{IN_WORDS[feature]} is {show(gap)} {sample.unit(sample.outcome)} (95% interval "
+            f"{show(low)} to {show(high)}). {break_even(sample, cost)} You advise her "
             f"{'to' if in_favour else 'not to'} add it.",
             f"Now suppose that, at any size, homes with the feature are {more} likely to have "
             f"{hidden}, though the feature does not cause this. Having {hidden} {effect} "
@@ -204,18 +215,18 @@ def advise_a_client(draw: Draw) -> Item:
     overall, adjusted = robust_gap(sample), robust_gap(sample, *sample.numbers)
     (gap, low, high), unit = adjusted, sample.unit(sample.outcome)
     require(overall[0] > 1.3 * gap > 0.1 * (high - low), "controls that explain some of the gap")
-    cost = a_cost(draw, case, low, high)
+    cost = a_cost(draw, sample, case, low, high)
     advice = {
-        "above": "the records suggest that it would not pay for itself",
-        "below": "the records suggest that it would pay for itself",
-        "inside": "the records can't tell whether it would pay for itself",
+        "above": "the records suggest that it is not worth adding",
+        "below": "the records suggest that it is worth adding",
+        "inside": "the records can't tell whether it is worth adding",
     }[case]
     digits = 1 - int(np.log10(high - low))
     about, least, most = (show(int(round(each, digits))) for each in adjusted)
     return written(
         [
             sample.introduction(),
-            f"The table gives the gap in `{sample.outcome}` that goes with having `{feature}`, "
+            f"The table gives the gap in `{sample.outcome}` that goes with {IN_WORDS[feature]}, "
             "with robust 95% intervals.",
             Table(
                 [("none", *overall), (", ".join(sample.numbers), *adjusted)],
@@ -223,13 +234,14 @@ def advise_a_client(draw: Draw) -> Item:
             ),
             break_even(sample, cost),
         ],
-        "Advise her in four or five sentences. She has never studied statistics.",
-        f"My answer is that {advice}. Homes that have it differ in other ways, so I compared "
+        "Give her your advice, your reason and one limit of the analysis, in four or five "
+        "sentences. She has never studied statistics, so use plain words and round numbers.",
+        f"{advice.capitalize()}. Homes that have it differ in other ways, so I compared "
         f"similar homes. Among those, it goes with about {about} {unit} more, and the true average "
-        f"could reasonably be from {least} to {most}. You need {cost:,}. I could not allow for "
-        "things that nobody recorded, such as the state of repair.",
+        f"could reasonably be from {least} to {most}. You need {cost:,} {unit}. I could not "
+        "allow for things that nobody recorded, such as the state of repair.",
         [
-            f"begins with the answer: {advice}",
+            f"tells her that {advice}",
             f"uses the gap between similar homes, and compares its range ({least} to {most}) with "
             f"{cost:,}",
             "gives a limit, such as differences between homes that nobody measured",

@@ -12,8 +12,10 @@ from course_tools.bank.item import Item, Picture, choice, number, require, show,
 from course_tools.bank.sample import Fit, Sample
 from course_tools.bank.studies import Study
 from course_tools.bank.template import template
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import operand
 from course_utils.explore.wording import steady
-from course_utils.palette import BLUE, GREY, VERMILION
+from course_utils.palette import GREY, INK, SKY
 
 # fmt: off
 SMALL_NUMBERS = (  # so that no way of reading a slope gives itself away by an absurd size
@@ -43,7 +45,7 @@ CURVED = (
     Study("api_schools", "schools in California", "school", "score", ("english_learners",)),
 )
 # fmt: on
-NATURAL = "`np.log` is the natural logarithm (ln on a calculator)."
+NATURAL = "Here `np.log` is the natural logarithm (ln on a calculator)."
 
 
 @template(17, "A log on the right")
@@ -62,7 +64,7 @@ def read_a_slope_with_logs(draw: Draw) -> Item:
         "level-level": (f"{adds} changes the fitted `{y}` by {b}.", "neither variable is"),
         "log-level": (f"{adds} multiplies the fitted `{y}` by exp({b}).", f"only `{y}` is"),
         "level-log": (
-            f"{multiplies} changes the fitted `{y}` by {b} × log({k}).",
+            f"{multiplies} changes the fitted `{y}` by {b} × ln({k}).",
             f"only `{x}` is",
         ),
         "log-log": (
@@ -70,15 +72,16 @@ def read_a_slope_with_logs(draw: Draw) -> Item:
             "both variables are",
         ),
     }
-    answer, logged = readings.pop(case)
-    return choice(
-        [sample.introduction(), f"The model is `{fit.formula}`.", fit.table("estimate")],
+    return pick_verdict(
+        [sample.introduction(), f"The model is `{fit.formula}`. {NATURAL}", fit.table("estimate")],
         "Which statement about this model's fitted values is right?",
-        answer,
-        f"Here {logged} logged. Read a logged variable in ratios, and an ordinary variable in "
-        "differences.",
+        case,
+        f"Here {readings[case][1]} logged. Read a logged variable in ratios, and an ordinary "
+        "variable in differences.",
         {
-            f"read as a {name} model": (text, f"That is the reading when {which} logged.")
+            name: Verdict(
+                text, f"read as a {name} model", f"That is the reading when {which} logged."
+            )
             for name, (text, which) in readings.items()
         },
     )
@@ -163,17 +166,20 @@ def shape_of_a_quadratic(draw: Draw) -> Item:
         True: f"The turning point is at {place}. The slope is {slopes}.",
         False: f"Check the slope at both ends. It is {slopes}.",
     }
-    return choice(
+    return pick_verdict(
         [sample.introduction(), f"The model is `{fit.formula}`.", fit.table("estimate")],
         f"In these data, `{x}` runs from {low:g} to {high:g}. What does the fitted curve do as "
         f"`{x}` increases over that range?",
-        f"It {case}.",
-        f"The turning point is at −({show(b1)}) / (2 × {show(b2)}) = {place}. The slope, "
-        f"{show(b1)} + 2 × ({show(b2)}) × `{x}`, is {slopes}.",
+        case,
+        f"The turning point is at −{operand(b1)} / (2 × {operand(b2)}) = {place}. The slope, "
+        f"{show(b1)} + 2 × {operand(b2)} × `{x}`, is {slopes}.",
         {
-            f"read as a curve that {shape}": (f"It {shape}.", reasons[rises[0] == shapes[case][0]])
+            shape: Verdict(
+                f"It {shape}.",
+                f"read as a curve that {shape}",
+                reasons[rises[0] == shapes[case][0]],
+            )
             for shape, rises in shapes.items()
-            if shape != case
         },
     )
 
@@ -193,7 +199,7 @@ def slope_of_a_quadratic(draw: Draw) -> Item:
         [sample.introduction(), f"The model is `{fit.formula}`.", fit.table("estimate")],
         f"What is the slope of the fitted curve where `{x}` is {at:g}?",
         slope,
-        f"The slope changes along the curve. Here it is {show(b1)} + 2 × ({show(b2)}) × {at:g} "
+        f"The slope changes along the curve. Here it is {show(b1)} + 2 × {operand(b2)} × {at:g} "
         f"= {show(slope)}.",
         {
             "square ignored": (b1, f"That is the slope only where `{x}` is 0."),
@@ -278,8 +284,9 @@ def check_a_turn_with_a_spline(draw: Draw) -> Item:
     def curves(figure: Figure) -> None:
         axes = figure.subplots(subplot_kw={"xlabel": "x", "ylabel": "y"})
         axes.plot(x, y, "o", color=GREY, alpha=0.5, markersize=3)
-        axes.plot(x, parabola, "--", color=VERMILION, label="Quadratic")
-        axes.plot(x, spline, "-", color=BLUE, label="Spline")
+        # Thin and dark over wide and pale, so that both show in grey where they agree.
+        axes.plot(x, spline, "-", color=SKY, linewidth=4, label="Spline")
+        axes.plot(x, parabola, "--", color=INK, linewidth=1.2, label="Quadratic")
         figure.legend(loc="outside right upper")
 
     places = [0, int(after.argmax()), -1]

@@ -19,7 +19,7 @@ REPEATS = 2000
 TRIALS = (
     ("students", "a tutor", "exam score", "points", 15),
     ("patients", "a new diet", "blood pressure", "mmHg", 18),
-    ("adults", "an evening walk", "sleep", "minutes", 60),
+    ("adults", "an evening walk", "sleeping time", "minutes", 60),
     ("plants", "a new fertiliser", "height", "cm", 24),
 )
 
@@ -28,6 +28,15 @@ def by_group(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
     """The outcomes at the reference level, and at the other level."""
     y, other = sample.data[sample.outcome].to_numpy(float), sample.data[sample.groups[0]].cat.codes
     return y[other == 0], y[other == 1]
+
+
+def difference_wanted(sample: Sample) -> str:
+    (group,) = sample.groups
+    reference, other = sample.levels(group)
+    return (
+        f"We want the mean `{sample.outcome}` where `{group}` is `{other}`, minus the mean where "
+        f"it is `{reference}`."
+    )
 
 
 def resampled_differences(draw: Draw, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -44,7 +53,10 @@ def p_value_from_shuffles(draw: Draw) -> Item:
     sign = 1 if draw.case("positive", "negative") == "positive" else -1
     each, yes = draw.pick([10, 20, 25]), int(draw.rng.integers(7, 13))
     people, treatment, act = draw.pick(
-        [("patients", "a reminder", "came"), ("shoppers", "a free sample", "bought")]
+        [
+            ("patients", "a reminder", "came to their appointment"),
+            ("shoppers", "a discount", "bought something"),
+        ]
     )
     dealt = draw.rng.hypergeometric(yes, 2 * each - yes, each, size=1000)
     treated = (yes + 1) // 2 + int(draw.rng.integers(1, 3))
@@ -65,9 +77,9 @@ def p_value_from_shuffles(draw: Draw) -> Item:
     return number(
         [
             f"In an invented experiment, {each} of {2 * each} {people} were chosen at random to "
-            f"get {treatment}. Of those, {treated} {act}, against {yes - treated} of the others. "
-            f"That is a difference of {show(observed)} percentage points. We shuffle the group "
-            "labels 1,000 times, and find the difference each time.",
+            f"get {treatment}. In that group, {treated} {act}. In the other group, "
+            f"{yes - treated} did. That is a difference of {show(observed)} percentage points. We "
+            "shuffle the group labels 1,000 times, and find the difference each time.",
             Picture(f"The counts of shuffles are {listing(bars, len(gaps))}.", plot),
         ],
         "A difference in either direction would matter. What p-value do these shuffles give?",
@@ -111,15 +123,13 @@ def pick_the_percentile_interval(draw: Draw) -> Item:
     def interval(values: np.ndarray, cut: int) -> str:
         return f"From {show(values[cut])} to {show(values[-1 - cut])}"
 
-    reference, other = sample.levels(group)
     columns = {"share of results below": [f"{cut:g}%" for cut in cuts], "A": a_cuts, "B": b_cuts}
     cut_off = f"A {level}% interval cuts off {cuts[tail]:g}% at each end."
     shuffle = "Those are shuffles. They break the link, so they are centred near zero."
     return choice(
         [
             sample.introduction(),
-            f"We want the mean `{sample.outcome}` where `{group}` is `{other}`, minus the mean "
-            f"where it is `{reference}`. Simulation A {a}. Simulation B {b}. Each is repeated "
+            f"{difference_wanted(sample)} Simulation A {a}. Simulation B {b}. Each is repeated "
             f"{REPEATS:,} times, and finds that difference each time.",
             Table(columns).with_notes(digits=3),
         ],
@@ -156,9 +166,9 @@ def rates_from_invented_trials(draw: Draw) -> Item:
     rows = draw.shuffled([(0, false, 1000 - false), (effect, found, 1000 - found)])
     return pick_rule(
         [
-            f"We plan a trial of whether {treatment} changes {outcome}, with {each} {people} in "
-            f"each group and a test at the {level}% level. We simulate it 1,000 times for each of "
-            "two true effects, and count the results.",
+            f"We plan a trial of whether {treatment} changes the {outcome} of {people}, with "
+            f"{each} in each group and a test at the {level}% level. We simulate it 1,000 times "
+            "for each of two true effects, and count the results.",
             Table(rows, columns=[f"true effect ({unit})", "significant", "not significant"]),
         ],
         f"From these simulations, what is {case}?",
@@ -182,15 +192,17 @@ def rows_for_another_effect(draw: Draw) -> Item:
     planned, wanted = (large, small) if smaller else (small, large)
     distance = stats.norm.ppf(0.975) + stats.norm.ppf(power / 100)
     each, ratio = round(2 * (distance * sd / planned) ** 2) + 1, planned / wanted
-    require(min(each, each * ratio**2) > 150, "a trial that is not small")
     answer = each * ratio**2
+    require(min(each, answer) > 150, "trials large enough for the square law to fit a t-test")
     return number(
         [
-            f"An invented trial will test whether {treatment} changes {outcome}, whose standard "
-            f"deviation is {sd} {unit}. At the 5% level, it needs about {each:,} {people} in each "
-            f"group to have {power}% power for an effect of {planned:g} {unit}."
+            f"An invented trial will test whether {treatment} changes the {outcome} of {people}. "
+            f"The outcome's standard deviation is {sd} {unit}. At the 5% level, the trial needs "
+            f"about {each:,} {people} in each group to have {power}% power for an effect of "
+            f"{planned:g} {unit}."
         ],
-        f"About how many does it need in each group, for the same power at {wanted:g} {unit}?",
+        f"About how many {people} does it need in each group, to have the same power for an effect "
+        f"of {wanted:g} {unit}?",
         answer,
         "The standard error must change in proportion to the effect, and it goes with the square "
         f"root of the number of rows. So we need {each:,} × ({planned:g} ÷ {wanted:g})², or about "
@@ -212,7 +224,8 @@ def table_against_bootstrap(draw: Draw) -> Item:
     """Explain why the table and the bootstrap agree or disagree, and what to report."""
     agree = draw.case("they agree", "they disagree") == "they agree"
     sample = draw.sample(groups=1, rows=(130, 200))
-    (group,), note = sample.groups, "We compare the two groups' means."
+    (group,) = sample.groups
+    note = difference_wanted(sample)
     if not agree:
         wider = sample.data.groupby(group, observed=True)[sample.outcome].std().idxmax()
         extra = sample.data.index[sample.data[group] == wider][int(draw.rng.integers(12, 16)) :]
@@ -234,13 +247,13 @@ def table_against_bootstrap(draw: Draw) -> Item:
         [
             "the two intervals are nearly the same",
             "both groups are fairly large, with similar spreads, as the table assumes",
-            "either interval can be reported, as a measure of chance and not as proof of a cause",
+            "either interval can be reported",
         ]
         if agree
         else [
-            "the bootstrap's interval is wider, and the table is too confident",
+            "the bootstrap's interval is wider than the table's",
             "the table assumes equal spreads, but the small group has the larger one",
-            "neither is safe, since a bootstrap from so few rows also tends to be too narrow",
+            "the table is too confident, and a bootstrap from so few rows may be too narrow too",
         ]
     )
     return written(

@@ -29,6 +29,26 @@ def one_line(draw: Draw, rows: tuple[int, int]) -> tuple[Sample, np.ndarray, np.
     return sample, x, y
 
 
+def imputed_copies(draw: Draw, x: np.ndarray, y: np.ndarray, seen: int, count: int) -> np.ndarray:
+    """Copies of `x`, a row each, with random but believable values after the first `seen`."""
+    copies = np.tile(x, (count, 1))
+    for copy in copies:
+        rows = draw.rng.integers(seen, size=seen)
+        guess = np.polyval(np.polyfit(y[rows], x[rows], 1), y)
+        copy[seen:] = guess[seen:] + draw.rng.choice((x - guess)[rows], len(y) - seen)
+    return copies
+
+
+def slope_and_error(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    fit = stats.linregress(x, y)
+    return fit.slope, fit.stderr
+
+
+def pooled_variance(errors: np.ndarray, between: float) -> float:
+    """By Rubin's rules, from each copy's standard error and the variance of their slopes."""
+    return float(np.mean(errors**2) + (1 + 1 / len(errors)) * between)
+
+
 @template(19, "When dropping rows biases a slope")
 def what_lost_rows_bias(draw: Draw) -> Item:
     """Say whether a way of losing rows biases the mean, the slope, both or neither."""
@@ -37,7 +57,7 @@ def what_lost_rows_bias(draw: Draw) -> Item:
     require(abs(np.corrcoef(x, y)[0, 1]) > 0.6, "a clear line")
     (predictor,), high = sample.numbers, draw.pick([True, False])
     if case == "loss by chance":
-        lost, rule = draw.rng.random(len(y)) < 1 / 3, "for which a die shows 1 or 2"
+        lost, rule = draw.rng.random(len(y)) < 1 / 3, "that a random number generator picks"
     else:
         name, values = (predictor, x) if case.endswith("predictor") else (sample.outcome, y)
         cut = float(f"{np.quantile(values, 0.67 if high else 0.33):.2g}")
@@ -58,8 +78,8 @@ def what_lost_rows_bias(draw: Draw) -> Item:
         [
             sample.introduction(),
             f"Suppose that we lose every row {rule}. From the rest, we estimate the population's "
-            f"mean `{sample.outcome}`, and its slope on `{predictor}`. Assume that the true "
-            "pattern is a straight line.",
+            f"mean `{sample.outcome}`, and the slope in `{sample.outcome} ~ {predictor}`. Assume "
+            "that the true pattern is a straight line.",
             Picture(alt, plot),
         ],
         "Over many samples, which estimates would this rule bias?",
@@ -145,25 +165,23 @@ def pool_imputed_tables(draw: Draw) -> Item:
     spread = draw.case("variance", "standard deviation")
     sample, x, y = one_line(draw, rows=(80, 160))
     tables, seen = int(draw.rng.integers(3, 6)), len(y) // 2
-    fits = []
-    for _ in range(tables):
-        rows = draw.rng.integers(seen, size=seen)
-        guess = np.polyval(np.polyfit(y[rows], x[rows], 1), y)
-        filled = guess[seen:] + draw.rng.choice((x - guess)[rows], len(y) - seen)
-        fits.append(stats.linregress(np.append(x[:seen], filled), y))
-    slopes, errors = np.array([[printed(fit.slope), printed(fit.stderr)] for fit in fits]).T
+    fits = [slope_and_error(copy, y) for copy in imputed_copies(draw, x, y, seen, tables)]
+    slopes, errors = np.array([[printed(each) for each in fit] for fit in fits]).T
     given = printed(slopes.var(ddof=1) if spread == "variance" else slopes.std(ddof=1))
     within, between = np.mean(errors**2), given if spread == "variance" else given**2
-    total = within + (1 + 1 / tables) * between
+    total = pooled_variance(errors, between)
     squared = "" if spread == "variance" else f"{show(given)}² = "
     return number(
         [
             sample.introduction(),
             f"We delete `{sample.numbers[0]}` in about half of the rows, and impute it {tables} "
-            f"times. Here is its slope in each table. The slopes have a {spread} of {show(given)}.",
+            f"times. We fit `{sample.outcome} ~ {sample.numbers[0]}` to each filled table. The "
+            f"slopes have a {spread} of {show(given)}.",
             Table({"slope": slopes, "std_error": errors}).with_notes(digits=3),
         ],
-        "By Rubin's rules, the combined standard error is √(W + (1 + 1/m) × B). What is it here?",
+        "By Rubin's rules, the combined standard error from m tables is √(W + (1 + 1/m) × B). W is "
+        "the variance within tables, and B is the variance between them. What is the combined "
+        "standard error here?",
         total**0.5,
         f"W is the mean of the squared standard errors, {show(within)}. B is the variance of the "
         f"slopes, {squared}{show(between)}. With m = {tables} tables, "
@@ -186,7 +204,9 @@ def pool_imputed_tables(draw: Draw) -> Item:
 def ratio_of_two_weights(draw: Draw) -> Item:
     """Work out sampling weights or precision weights, whichever the study needs."""
     sampled = draw.case("sampling weights", "precision weights") == "sampling weights"
-    people, outcome = draw.pick([("adults", "income"), ("homes", "rent"), ("farms", "harvest")])
+    people, outcome, predictor = draw.pick(
+        [("adults", "income", "age"), ("homes", "rent", "size"), ("farms", "profit", "area")]
+    )
     first, second = draw.shuffled(["North", "South", "East", "West"])[:2]
     sizes, taken = 1000 * draw.rng.integers(20, 90, 2), 10 * draw.rng.integers(3, 30, 2)
     by_chance, by_size = (sizes[0] / taken[0]) / (sizes[1] / taken[1]), taken[0] / taken[1]
@@ -202,10 +222,10 @@ def ratio_of_two_weights(draw: Draw) -> Item:
         }
     else:
         design = (
-            f"Each row of the data is one district's mean {outcome} in the sample. Assume that "
+            f"Each row of the data holds the means of one district's sampled {people}. Assume that "
+            f"one line holds everywhere, and that {people} vary around it independently and "
+            "equally. You want the most precise slope."
         )
-        design += f"one line holds everywhere, and that {people} vary around it independently and "
-        design += "equally. You want the most precise slope."
         answer = by_size
         working = "The variance of a mean of n values is proportional to 1/n, so its precision "
         working += f"weight is n. The ratio is {taken[0]} ÷ {taken[1]} = {show(answer)}."
@@ -219,8 +239,8 @@ def ratio_of_two_weights(draw: Draw) -> Item:
     )
     return number(
         [
-            f"An invented survey of {outcome} takes a random sample of {people} in each district "
-            "of a country. Here are two of the districts.",
+            f"An invented survey takes a random sample of {people} in each district of a country, "
+            f"to regress {outcome} on {predictor}. Here are two of the districts.",
             Table({"district": [first, second], f"all {people}": sizes, "sampled": taken}),
             design,
         ],
@@ -233,36 +253,66 @@ def ratio_of_two_weights(draw: Draw) -> Item:
 
 @template(19, "Filling the gaps")
 def judge_one_filled_table(draw: Draw) -> Item:
-    """Explain what is wrong with filling each gap once, and what to do instead."""
-    by_mean = draw.case("filled with the mean", "filled with predictions").endswith("mean")
+    """Judge a way of filling gaps by what it does to the slope's standard error."""
+    case = draw.case("the mean", "predictions", "multiple imputation")
     sample, x, y = one_line(draw, rows=(150, 300))
     (predictor,), seen = sample.numbers, int(len(y) * draw.rng.uniform(0.5, 0.7))
-    guess = np.polyval(np.polyfit(y[:seen], x[:seen], 0 if by_mean else 1), y[seen:])
-    full, complete = stats.linregress(x, y), stats.linregress(x[:seen], y[:seen])
-    filled = stats.linregress(np.append(x[:seen], guess), y)
-    ratio = filled.stderr / (complete if by_mean else full).stderr
-    require(ratio > 1.1 if by_mean else ratio < 0.93, "a clear change in the standard error")
-    draw.note(seen=seen)
-    fits = {"before deleting": full, "complete cases": complete, "gaps filled": filled}
-    rows = [(name, fit.slope, fit.stderr) for name, fit in fits.items()]
-    if by_mean:
-        method = "the mean of the values that remain"
-        sign = "the slope is the same as for complete cases, and its standard error is larger"
-        reason = "points at the predictor's mean can't turn the line, and only add scatter"
+    full, complete = slope_and_error(x, y), slope_and_error(x[:seen], y[:seen])
+    if case == "multiple imputation":
+        copies = imputed_copies(draw, x, y, seen, 20)
+        slopes, errors = np.transpose([slope_and_error(copy, y) for copy in copies])
+        filled = slopes.mean(), pooled_variance(errors, slopes.var(ddof=1)) ** 0.5
+        require(abs(filled[0] - full[0]) < full[1], "a slope that is close to the full data's")
+        draw.note(copies=copies)
     else:
-        method = f"its prediction from a regression on `{sample.outcome}`"
-        sign = "the standard error is smaller than before deleting, which can't be honest"
-        reason = "the model treats predictions, which have no scatter, as if they were measured"
-    cure = "multiple imputation: draw plausible values many times, and combine the fits"
+        line = np.polyfit(y[:seen], x[:seen], 0 if case == "the mean" else 1)
+        filled = slope_and_error(np.append(x[:seen], np.polyval(line, y[seen:])), y)
+    clear = {
+        "the mean": filled[1] > 1.1 * complete[1],
+        "predictions": filled[1] < 0.93 * full[1],
+        "multiple imputation": 1.05 * full[1] < filled[1] < 0.97 * complete[1],
+    }
+    require(clear[case], "a clear change in the standard error")
+    draw.note(seen=seen)
+    rows = [("before deleting", *full), ("complete cases", *complete), ("gaps filled", *filled)]
+    cure = "multiple imputation is better: draw believable values many times, and combine the fits"
+    method, verdict, sign, reason, last = {
+        "the mean": (
+            "with the mean of the values that remain",
+            "poor",
+            "the result is no better than with the complete cases",
+            "points at the predictor's mean can't turn the line, and only add scatter",
+            cure,
+        ),
+        "predictions": (
+            f"with its prediction from a regression on `{sample.outcome}`",
+            "poor",
+            "the standard error is smaller than before deleting",
+            "the model treats predictions, which have no scatter, as if they were measured",
+            cure,
+        ),
+        "multiple imputation": (
+            f"with its prediction from a regression on `{sample.outcome}`, plus random error. She "
+            "does this 20 times, and combines the fits by Rubin's rules",
+            "good",
+            "the slope is close to the one before deleting, with a larger standard error",
+            "the filled tables disagree, and Rubin's rules add that doubt to the standard error",
+            "the method assumes that the values are missing at random",
+        ),
+    }[case]
     return written(
         [
             sample.introduction(),
-            f"We delete `{predictor}` in {len(y) - seen} rows, chosen at random. A colleague fills "
-            f"each gap with {method}. Here is the slope in `{sample.outcome} ~ {predictor}`.",
+            f"We delete `{predictor}` in {len(y) - seen} rows, chosen by chance. A colleague fills "
+            f"each gap {method}. Here is the slope in `{sample.outcome} ~ {predictor}`.",
             Table(rows, columns=["data", "slope", "std_error"]),
         ],
-        "She says that filling the gaps has repaired the loss. What in the table shows that it has "
-        "not? Explain why that happens, and describe a better way to fill the gaps.",
-        f"With the gaps filled, {sign}. That is because {reason}. It is better to use {cure}.",
-        [f"notes that {sign}", f"explains that {reason}", f"describes {cure}"],
+        "Is her method a good one? Say what the table shows, and explain why that happens. If it "
+        "is good, say what it assumes. If it is not, describe a better way to fill the gaps.",
+        f"Her method is {verdict}: {sign}. That is because {reason}. {last.capitalize()}.",
+        [
+            f"judges the method {verdict}, with evidence from the table, such as that {sign}",
+            f"explains that {reason}",
+            f"says that {last}",
+        ],
     )

@@ -17,6 +17,8 @@ from course_tools.bank.templates.binary import (
     logistic,
     odds,
 )
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import operand
 from course_utils.display import Table, listing
 from course_utils.explore.wording import steady
 from course_utils.palette import BLUE, GREY
@@ -54,19 +56,20 @@ def read_a_yes_or_no_slope(draw: Draw) -> Item:
     }
     source = "`smf.ols`" if case == "linear" else "`smf.logit`"
     table = "table, made with `exponentiate=True`," if case == "odds ratio" else "table"
-    return choice(
+    return pick_verdict(
         [
             sample.introduction(),
             f"The model `{fit.formula}` is fitted with {source}. Its regression {table} gives an "
             f"estimate of {show(value)} for `{x}`.",
         ],
         f"According to this model, what goes with one more unit of `{x}`?",
-        readings.pop(case),
+        case,
         f"The estimate is {meaning[case]}."
         + (" So `np.exp` of it multiplies the odds." if case == "log-odds" else ""),
         {
-            f"estimate read on the {name} scale": (
+            name: Verdict(
                 text,
+                f"estimate read on the {name} scale",
                 f"No ratio of probabilities is fixed. The estimate is {meaning[case]}."
                 if name == "risk ratio"
                 else f"That would be right for {meaning[name]}.",
@@ -89,8 +92,8 @@ def probability_from_log_odds(draw: Draw) -> Item:
     log_odds = start + slope * at + (0 if is_reference else offset)
     p = expit(log_odds)
     require(0.05 < p < 0.95, "a probability that is not extreme")
-    total = f"{show(start)} + ({show(slope)}) × {at:g}"
-    total += "" if is_reference else f" + ({show(offset)})"
+    total = f"{show(start)} + {operand(slope)} × {at:g}"
+    total += "" if is_reference else f" + {operand(offset)}"
     draw.note(at=at, level=level)
     return number(
         [*scene, fit.table("estimate")],
@@ -126,20 +129,30 @@ def interval_for_an_odds_ratio(draw: Draw) -> Item:
     low, high = np.exp(fit.results.conf_int().loc[row])
     clear = {"above": low > 1.05, "below": high < 0.95, "includes": low < 0.9 and high > 1.1}
     require(clear[case], "an interval whose ends are clear of 1")
-    verdicts = {
-        "above": f"There is good evidence that the odds are higher for `{other}`.",
-        "below": f"There is good evidence that the odds are lower for `{other}`.",
-        "includes": f"The data fit both higher and lower odds for `{other}`.",
-        "equal": "There is good evidence that the two groups have equal odds.",
-    }
     fact = "includes 1" if case == "includes" else f"is wholly {case} 1"
-    mistakes = {
-        "above": ("interval read as above 1", "Every odds ratio is above 0. Compare it with 1."),
-        "below": ("interval read as below 1", f"Lower odds for `{other}` need a ratio below 1."),
-        "includes": ("interval searched for 0", "A ratio of 1 means no difference."),
-        "equal": ("no difference taken as shown", "An interval can't show that a ratio is 1."),
+    verdicts = {
+        "above": Verdict(
+            f"There is good evidence that the odds are higher for `{other}`.",
+            "interval read as above 1",
+            f"Every odds ratio is above 0. Compare it with 1. This interval {fact}.",
+        ),
+        "below": Verdict(
+            f"There is good evidence that the odds are lower for `{other}`.",
+            "interval read as below 1",
+            f"Lower odds for `{other}` need a ratio below 1. This interval {fact}.",
+        ),
+        "includes": Verdict(
+            "There is no good evidence about which group has higher odds.",
+            "interval searched for 0",
+            f"A ratio of 1 means no difference. This interval {fact}.",
+        ),
+        "equal": Verdict(
+            "There is good evidence that the two groups have equal odds.",
+            "no difference taken as shown",
+            f"An interval can't show that a ratio is 1. This interval {fact}.",
+        ),
     }
-    return choice(
+    return pick_verdict(
         [
             *scene,
             f"The reference level is `{reference}`. The odds ratio for `{group}: {other}` is "
@@ -148,13 +161,10 @@ def interval_for_an_odds_ratio(draw: Draw) -> Item:
         ],
         f"Compare the two groups at the same `{x}`. What can you say about the odds that "
         f"`{sample.outcome}` is 1?",
-        verdicts.pop(case),
+        case,
         f"The ratio is the odds for `{other}` divided by the odds for `{reference}`, so 1 means no "
         f"difference. The interval {fact}.",
-        {
-            mistakes[name][0]: (text, f"{mistakes[name][1]} This interval {fact}.")
-            for name, text in verdicts.items()
-        },
+        verdicts,
     )
 
 
@@ -168,7 +178,7 @@ def step_along_a_logistic_curve(draw: Draw) -> Item:
     steps = [step for step in (2, 3, 5, 10, 20, 50, 100) if 0.3 < step * abs(b) < 1]
     require(steps, "a round step of a moderate size")
     step = draw.pick(steps)
-    change, total = step * b, f"{step} × ({show(b)}) = {show(step * b)}"
+    change, total = step * b, f"{step} × {operand(b)} = {show(step * b)}"
     if case == "odds ratio":
         question = "The odds for the first are how many times the odds for the second?"
         answer = math.exp(change)
@@ -204,7 +214,7 @@ def step_along_a_logistic_curve(draw: Draw) -> Item:
         answer,
         working,
         mistakes,
-        unit="" if case == "odds ratio" else "%",
+        unit="" if case == "odds ratio" else "percentage points",
     )
 
 
@@ -282,11 +292,12 @@ def odds_ratio_in_the_news(draw: Draw) -> Item:
         [
             sample.introduction(),
             f"In the logistic model `{y} ~ {group}`, the odds ratio for `{other}` against "
-            f"`{reference}` is {show(ratio)}. Where `{group}` is `{reference}`, the probability "
-            f"that `{y}` is 1 is {show(start)}.",
+            f"`{reference}` is {show(ratio)}. Where `{group}` is `{reference}`, the event "
+            f"`{y}` = 1 has a probability of {show(start)}.",
         ],
-        f"A report says that the event is “{show(ratio)} times as likely” in the `{other}` group. "
-        "Find that group's probability and the risk ratio. Is the report about right, and why?",
+        f"A report says that this event is “{show(ratio)} times as likely” in the `{other}` group "
+        f"as in the `{reference}` group. Find the probability for `{other}`, and the risk ratio. "
+        "Is the report about right? Explain why or why not.",
         f"The odds for `{reference}` are {show(odds(start))}. Multiplying by {show(ratio)} gives "
         f"odds of {show(new_odds)}, which is a probability of {show(end)}. The risk ratio is "
         f"{show(end)} / {show(start)} = {show(end / start)}. So {verdict}.",

@@ -13,6 +13,8 @@ from course_tools.bank.item import Item, Picture, choice, number, require, show,
 from course_tools.bank.sample import Sample
 from course_tools.bank.template import template
 from course_tools.bank.templates.binary import binary_sample, logistic, odds, predicted_by
+from course_tools.bank.verdicts import Verdict, pick_verdict
+from course_tools.bank.wording import exact
 from course_utils.display import Table, listing
 from course_utils.explore.wording import steady
 from course_utils.palette import BLUE, INK
@@ -63,7 +65,7 @@ def read_a_summary_of_predictions(draw: Draw) -> Item:
     require(5 <= sizes[case] <= 80, "a size that is possible on every scale")
     require(np.ptp(second - first) > 0.03, "a gap that differs between rows")
     size, way = sizes[case], "higher" if second.mean() > first.mean() else "lower"
-    result = f"{results[case]:.2f}".replace("-", "−")
+    result = exact(round(results[case], 2))
     method = {
         "average marginal effect": "subtracts the first from the second, and takes the mean",
         "risk ratio": "divides the mean of the second predictions by the mean of the first",
@@ -77,7 +79,7 @@ def read_a_summary_of_predictions(draw: Draw) -> Item:
     }
     why = {name: f"That is the {name}. For it, the analyst {how}." for name, how in method.items()}
     why["same gap for every row"] = "The gap depends on where a row starts on the S-curve."
-    return choice(
+    return pick_verdict(
         [
             *scene,
             f"An analyst predicts every row's probability twice: first with `{group}` set to "
@@ -85,10 +87,10 @@ def read_a_summary_of_predictions(draw: Draw) -> Item:
             f"{result}.",
         ],
         f"What does that result say about `{other}`, compared with `{reference}`?",
-        readings.pop(case),
+        case,
         f"This calculation gives the {case}. A difference of probabilities is read in percentage "
         "points, and a ratio by how far it is from 1.",
-        {f"read as the {name}": (text, why[name]) for name, text in readings.items()},
+        {name: Verdict(text, f"read as the {name}", why[name]) for name, text in readings.items()},
     )
 
 
@@ -157,8 +159,8 @@ def calibration_and_order(draw: Draw) -> Item:
 
     def verdict(order: bool, calibration: bool) -> str:
         return (
-            f"They order the cases {'much' if order else 'hardly any'} better than guessing, and "
-            f"they are {'well' if calibration else 'badly'} calibrated."
+            f"They order the cases {'clearly' if order else 'little or no'} better than guessing, "
+            f"and they are {'well' if calibration else 'badly'} calibrated."
         )
 
     pairs = listing(f"({mean:.2f}, {share:.2f})" for mean, share in points.to_numpy())
@@ -169,7 +171,7 @@ def calibration_and_order(draw: Draw) -> Item:
         [
             *scene,
             "Its predictions may have been altered for this question. The plot sorts them into "
-            f"four groups. Their AUC is {auc:.2f}.",
+            f"four groups. The AUC of all the predictions is {auc:.2f}.",
             Picture(
                 f"Share of 1s against mean prediction, with points at {pairs}.", plot, (3.4, 2.8)
             ),
@@ -190,10 +192,10 @@ def cheapest_threshold(draw: Draw) -> Item:
     """Choose a threshold by what each kind of mistake costs."""
     thresholds = {"low": 0.3, "middle": 0.5, "high": 0.7}
     best = thresholds[draw.case(*thresholds)]
-    sample, happened, p, scene = useful_predictions(draw)
+    _, happened, p, scene = useful_predictions(draw)
     false_yes = np.array([sum((p >= each) & ~happened) for each in thresholds.values()])
     false_no = np.array([sum((p < each) & happened) for each in thresholds.values()])
-    prices = [(1, 3), (2, 5), (2, 3), (3, 4), (4, 5), (5, 4), (4, 3), (3, 2), (5, 2), (3, 1)]
+    prices = [(2, 6), (2, 5), (2, 3), (3, 4), (4, 5), (5, 4), (4, 3), (3, 2), (5, 2), (6, 2)]
     for_yes, for_no = draw.pick([(a, b) for a, b in prices if abs(a / (a + b) - best) < 0.15])
     costs = dict(zip(thresholds.values(), for_yes * false_yes + for_no * false_no, strict=True))
     lowest = costs.pop(best)
@@ -212,9 +214,9 @@ def cheapest_threshold(draw: Draw) -> Item:
                 }
             ),
         ],
-        f"Suppose that saying yes costs {for_yes} when `{sample.outcome}` is really 0, and saying "
-        f"no costs {for_no} when it is really 1. Right decisions cost nothing. Which threshold has "
-        "the lowest total cost on these rows?",
+        f"Suppose that each wrong “yes” costs {for_yes} dollars, and each wrong “no” costs "
+        f"{for_no} dollars. Right decisions cost nothing. Which threshold has the lowest total "
+        "cost on these rows?",
         f"A threshold of {best}",
         f"A false positive costs {for_yes}, and a false negative costs {for_no}. At {best} the "
         f"total is {for_yes} × {false_yes[position]} + {for_no} × {false_no[position]} = {lowest}. "
@@ -254,8 +256,11 @@ def likelihood_ratio_test(draw: Draw) -> Item:
             sample.introduction(),
             "Two logistic models are fitted to these rows.",
             Table({"model": [small.formula, big.formula], "log-likelihood": [before, after]}),
-            f"For 1 to 5 extra coefficients, the chi-squared distribution gives p = 0.05 at "
-            f"{listing(f'{each:.2f}' for each in limits)}.",
+            "The chi-squared distribution gives p = 0.05 at these values of the statistic.",
+            Table(
+                [("value", *(f"{each:.2f}" for each in limits))],
+                columns=["extra coefficients", *"12345"],
+            ),
         ],
         "Do a likelihood-ratio test at the 5% level. Give the statistic, the value that you "
         "compare it with, and your conclusion.",

@@ -22,6 +22,7 @@ from course_tools.bank.item import (
 from course_tools.bank.sample import Sample
 from course_tools.bank.studies import STUDIES, Study
 from course_tools.bank.template import template
+from course_tools.bank.verdicts import Verdict, pick_verdict
 from course_utils.display import Table, listing
 from course_utils.palette import BLUE, INK, VERMILION
 
@@ -114,7 +115,7 @@ def which_way_to_move_the_penalty(draw: Draw) -> Item:
 
 @template(22, "Leakage")
 def find_the_leak(draw: Draw) -> Item:
-    """Find which kind of leakage, if any, is in the account of a project."""
+    """Find which kind of leakage, if any, is in the description of a project."""
     case = draw.case("cases", "selection", "timing", "nothing")
     who, what, person, when, in_time, too_late = draw.pick(FORECASTS)
     people, columns = 10 * draw.rng.integers(20, 90), 10 * draw.rng.integers(8, 40)
@@ -125,7 +126,7 @@ def find_the_leak(draw: Draw) -> Item:
         "cases": f"Test rows have near copies in the training set, from the same {person}.",
         "selection": "The test rows had a part in choosing which predictors the model uses.",
         "timing": "One of the predictors would not be known when the prediction is needed.",
-        "nothing": "The account shows no leak in the split, the selection or the predictors.",
+        "nothing": "There is no sign of a leak in the split, the selection or the predictors.",
     }
     facts = {
         "cases": f"Dividing the rows puts one {person}'s rows on both sides."
@@ -143,20 +144,20 @@ def find_the_leak(draw: Draw) -> Item:
         "nothing": "leak overlooked",
     }
     working = facts.get(case, " ".join(facts.values()))
-    return choice(
+    return pick_verdict(
         [
             f"This project is made up. {who} wants to predict {what}, for new {person}s. The "
             f"prediction is needed {when}. There are old records of {people} {person}s, with "
             f"several very similar rows for each. {split}",
-            f"Of {columns} columns that are known in time, the 10 most correlated with the outcome "
-            f"in {source} are kept. One more predictor is added: "
+            f"There are {columns} columns that are known {when}. The 10 that are most correlated "
+            f"with the outcome in {source} are kept. One more predictor is added: "
             f"{too_late if case == 'timing' else in_time}. The model is fitted to the training "
             "set, and scored on the test set.",
         ],
         "Which statement about leakage is right?",
-        verdicts.pop(case),
+        case,
         working if case == "nothing" else f"{working} So the test score is likely to be too good.",
-        {names[kind]: (text, facts.get(kind, working)) for kind, text in verdicts.items()},
+        {k: Verdict(text, names[k], facts.get(k, working)) for k, text in verdicts.items()},
     )
 
 
@@ -202,16 +203,19 @@ def compare_by_aic_or_bic(draw: Draw) -> Item:
     )
     names = {"tie": "taken for a tie", "not comparable": "fair comparison refused"}
     table = {"model": ["A", "B"], "formula": formulas, "rows": [len(s.data) for s in samples]}
-    return choice(
+    return pick_verdict(
         [
             sample.introduction(),
-            "Two models are fitted by least squares, to all or most of these rows.",
+            "Two models are fitted by least squares. The table says how many rows each one used.",
             Table(table | {score: values}),
         ],
         "What can you conclude?",
-        verdicts.pop(case),
+        case,
         working,
-        {names.get(k, f"model {k} preferred wrongly"): (v, working) for k, v in verdicts.items()},
+        {
+            name: Verdict(text, names.get(name, f"model {name} preferred wrongly"), working)
+            for name, text in verdicts.items()
+        },
     )
 
 
@@ -289,7 +293,7 @@ def p_values_after_a_search(draw: Draw) -> Item:
         (
             "the search has not made these p-values too small",
             "the rows behind the table had no part in the search",
-            "the cost is that the search and the test each get only half of the rows",
+            "the search and the test each get only half of the rows, so both are less precise",
         )
         if fresh
         else (
@@ -301,9 +305,9 @@ def p_values_after_a_search(draw: Draw) -> Item:
     return written(
         [
             f"The data are the salaries of {len(sample.data)} baseball players (thousands of "
-            f"dollars), with {len(sample.numbers)} measures of their play. Three steps of forward "
-            f"selection by AIC are run on {half} of the players, picked at random. The chosen "
-            f"model is then fitted to {where} players.",
+            f"dollars), with {len(sample.numbers)} measures of their play. (You do not need to "
+            f"know what each means.) Three steps of forward selection by AIC are run on {half} of "
+            f"the players, picked at random. The chosen model is then fitted to {where} players.",
             fit.table("estimate", "std_error", "p_value"),
         ],
         "Does the search make these p-values misleading? Explain. If it does, say how to do "

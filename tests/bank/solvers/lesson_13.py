@@ -58,7 +58,7 @@ def when_clustering_helps(item):
     if each == 1:
         return "about right"
     assert not 10 <= clusters < 50
-    return "should repair" if clusters >= 50 else "may not repair"
+    return "is a reliable" if clusters >= 50 else "is not a reliable"
 
 
 def does_normality_matter(item, x, y):

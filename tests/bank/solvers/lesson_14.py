@@ -34,7 +34,7 @@ def name_the_error(item, sample, marked, rest):
     added = round((outcome.sum() - sample.data[sample.outcome].sum()) / len(marked))
     assert (f"add {added:,} " if added else "no change") in item.scene[1]
     if 100 * line.p[1] < numbers_in(item.question)[0]:
-        return "an effect" if added else "Type I."
+        return "real effect" if added else "Type I."
     return "Type II." if added else "nothing"
 
 

@@ -21,7 +21,7 @@ def robust_interval(sample, *controls):
 
 
 def cost_in(text):
-    return numbers_in(re.search(r"if it added \S+", text)[0])[0]
+    return numbers_in(re.search(r"by at least \S+", text)[0])[0]
 
 
 def read_a_sensitivity_analysis(item, sample):
@@ -56,4 +56,4 @@ def advise_a_client(item, sample):
     low, high = robust_interval(sample, *sample.numbers)
     table, cost = item.scene[2][["lower_ci", "upper_ci"]], cost_in(item.scene[3])
     assert np.allclose(table, [robust_interval(sample), (low, high)])
-    return "would not pay" if high < cost else "that it would pay" if low > cost else "can't tell"
+    return "is not worth" if high < cost else "that it is worth" if low > cost else "can't tell"

@@ -10,7 +10,7 @@ def columns(sample):
 
 def read_a_slope_with_logs(item, sample):
     x, y = columns(sample)
-    left, right = (side.count("np.log") for side in item.scene[1].split("~"))
+    left, right = (side.count("np.log") for side in item.scene[1].split("`")[1].split("~"))
     slope = least_squares(np.log(y) if left else y, np.log(x) if right else x).b[1]
     assert mentions(item.right.value, slope)
     start, verb = "Multiplying" if right else "Adding", "multiplies" if left else "changes"

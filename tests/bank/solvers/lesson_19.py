@@ -54,17 +54,28 @@ def ratio_of_two_weights(item):
     return weights[asked] / weights[unit]
 
 
-def judge_one_filled_table(item, sample, seen):
+def judge_one_filled_table(item, sample, seen, copies=None):
     x, y = (sample.data[each].to_numpy(float) for each in (sample.numbers[0], sample.outcome))
     assert mentions(item.scene[1], len(y) - seen)
-    by_mean = "the mean" in item.scene[1]
-    start, slope = (x[:seen].mean(), 0) if by_mean else least_squares(x[:seen], y[:seen]).b
+    if "Rubin" in item.scene[1]:
+        assert f"{len(copies)} times" in item.scene[1]
+        assert (copies[:, :seen] == x[:seen]).all()
+        lines = [least_squares(y, copy) for copy in copies]
+        slopes, errors = np.transpose([(line.b[1], line.se[1]) for line in lines])
+        between = np.var(slopes, ddof=1)
+        slope, error = slopes.mean(), np.sqrt((errors @ errors + between) / len(lines) + between)
+    else:
+        by_mean = "the mean" in item.scene[1]
+        start, step = (x[:seen].mean(), 0) if by_mean else least_squares(x[:seen], y[:seen]).b
+        filled = least_squares(y, np.append(x[:seen], start + step * y[seen:]))
+        slope, error = filled.b[1], filled.se[1]
     full, complete = least_squares(y, x), least_squares(y[:seen], x[:seen])
-    filled = least_squares(y, np.append(x[:seen], start + slope * y[seen:]))
-    expected = [(line.b[1], line.se[1]) for line in (full, complete, filled)]
+    expected = [(full.b[1], full.se[1]), (complete.b[1], complete.se[1]), (slope, error)]
     assert np.allclose(item.scene[2][["slope", "std_error"]], expected)
-    if filled.se[1] < full.se[1]:
-        return "smaller than before deleting"
-    assert np.isclose(filled.b[1], complete.b[1])
-    assert filled.se[1] > complete.se[1]
-    return "the same as for complete cases"
+    if error < full.se[1]:
+        return "poor: the standard error is smaller"
+    if error < complete.se[1]:
+        assert full.lower[1] < slope < full.upper[1]
+        return "is good"
+    assert np.isclose(slope, complete.b[1])
+    return "poor: the result is no better"

@@ -30,7 +30,7 @@ def interval_for_an_odds_ratio(item, sample):
     low, ratio, high = np.exp(curve.b[2] + np.array([-1.96, 0, 1.96]) * curve.se[2])
     assert all(mentions(item.scene[2], value) for value in (low, ratio, high))
     if low < 1 < high:
-        return "both higher and lower"
+        return "no good evidence"
     return f"are {'higher' if low > 1 else 'lower'} for `{sample.levels(sample.groups[0])[1]}`"
 
 

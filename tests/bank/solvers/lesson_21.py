@@ -39,15 +39,15 @@ def calibration_and_order(item, sample, training, shift):
     y, p = held_out(item, sample, training, shift)
     auc = (1 + np.sign(np.subtract.outer(p[y == 1], p[y == 0])).mean()) / 2
     assert abs(numbers_in(item.scene[2])[-1] - auc) < 0.0051
-    order = "much" if auc > 0.65 else "hardly any"
+    order = "clearly" if auc > 0.65 else "little or no"
     calibration = "well" if abs(p.mean() - y.mean()) < 0.1 else "badly"
     return f"{order} better than guessing, and they are {calibration}"
 
 
 def cheapest_threshold(item, sample, training, for_yes, for_no):
     y, p = held_out(item, sample, training)
-    assert f"yes costs {for_yes} " in item.question
-    assert f"no costs {for_no} " in item.question
+    assert f"“yes” costs {for_yes} " in item.question
+    assert f"“no” costs {for_no} " in item.question
     costs = {}
     for threshold, false_yes, false_no in item.scene[-1].to_numpy():
         errors = (p >= threshold) - y
@@ -61,6 +61,7 @@ def likelihood_ratio_test(item, sample):
     assert np.allclose(item.scene[2]["log-likelihood"], scores, rtol=0, atol=0.0051)
     statistic, extra = 2 * (scores[1] - scores[0]), len(sample.numbers) - 1
     assert abs(numbers_in(item.rubric[0])[0] - statistic) < 0.021
+    assert mentions(item.scene[4][str(extra)][0], stats.chi2.ppf(0.95, extra))
     assert mentions(item.rubric[1], stats.chi2.ppf(0.95, extra))
     return "more than chance" if stats.chi2.sf(statistic, extra) < 0.05 else "no good evidence"
 

@@ -35,7 +35,7 @@ def find_the_leak(item):
         "had a part": "in both sets" in account,
         "would not be known": re.search("billed|refund|during", added),
     }
-    (found,) = [words for words, leaked in leaks.items() if leaked] or ["no leak"]
+    (found,) = [words for words, leaked in leaks.items() if leaked] or ["no sign of a leak"]
     return found
 
 

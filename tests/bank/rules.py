@@ -79,6 +79,8 @@ def check_many(items):
     assert len({item.kind for item in items}) == 1
     assert max(Counter(item.right.value for item in items).values()) <= 0.65 * len(items)
     if items[0].kind == "choice":
+        places = {item.answers.index(item.right) for item in items}
+        assert places >= {*range(min(len(item.answers) for item in items))}
         chance = sum(1 / len(item.answers) for item in items) / len(items)
         most = stats.binom.ppf(0.9999, len(items), chance + 0.05)
         for guess in GUESSES:

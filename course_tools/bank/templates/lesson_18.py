@@ -147,7 +147,8 @@ def pick_the_percentile_interval(draw: Draw) -> Item:
 @template(18, "Inventing data: how often is a test wrong?")
 def rates_from_invented_trials(draw: Draw) -> Item:
     """Read power and the two error rates from simulated trials."""
-    case = draw.case("the power", "the rate of Type I errors", "the rate of Type II errors")
+    rates_of = ("Type I errors", "Type II errors", "right verdicts on a useless treatment")
+    case = draw.case("the power", *(f"the rate of {each}" for each in rates_of))
     people, treatment, outcome, unit, sd = draw.pick(TRIALS)
     each, effect, level = 10 * int(draw.rng.integers(3, 13)), sd // 3, draw.pick([1, 5, 10])
     counts = []
@@ -158,7 +159,10 @@ def rates_from_invented_trials(draw: Draw) -> Item:
     false, found = counts
     rates = {
         "the rate of Type I errors": (false, "significant when there is no effect"),
-        "the rate of true negatives": (1000 - false, "not significant when there is no effect"),
+        "the rate of right verdicts on a useless treatment": (
+            1000 - false,
+            "not significant when there is no effect",
+        ),
         "the power": (found, "significant when the effect is real"),
         "the rate of Type II errors": (1000 - found, "not significant when the effect is real"),
     }

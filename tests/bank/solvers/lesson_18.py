@@ -44,8 +44,10 @@ def rates_from_invented_trials(item):
     level = numbers_in(item.scene[0])[1] / 100
     assert stats.binomtest(useless[1], 1000, level).pvalue > 1e-6
     assert useless[0] == 0 < useful[0]
-    asked = re.search("power|Type I+", item.question)[0]
-    count = {"power": useful[1], "Type I": useless[1], "Type II": useful[2]}[asked]
+    asked = re.search("power|Type I+|useless", item.question)[0]
+    count = {"power": useful[1], "Type I": useless[1], "Type II": useful[2], "useless": useless[2]}[
+        asked
+    ]
     return lambda option: numbers_in(option) == [count / 10]
 
 

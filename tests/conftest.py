@@ -1,6 +1,7 @@
 import pytest
 
 from tests.browser import browser, page, phone  # noqa: F401
+from tests.kernels import borrow_server, kernels, warm  # noqa: F401
 
 
 def pytest_itemcollected(item):

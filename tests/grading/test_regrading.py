@@ -15,6 +15,7 @@ from course_utils.errors import CourseError
 from course_utils.files import replace_file
 from tests.grading.classes import Class, find, heights, insert, named, notebook_of
 
+pytestmark = pytest.mark.usefixtures("warm")
 FULL = {"slope-test": 2, "reading-test": 1, "words": None}
 
 

@@ -26,6 +26,7 @@ from course_utils.questions.homework_check import as_data, from_data, verify
 from tests.grading.classes import Class, find, heights, insert, named, put, question, with_copy_of
 from tests.grading.student import run_through, session
 
+pytestmark = pytest.mark.usefixtures("warm")
 COMPUTED = 'slope = cu.lm("height ~ mother", galton).params["mother"]'
 
 

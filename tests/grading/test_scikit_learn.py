@@ -4,6 +4,7 @@ import pytest
 
 from tests.grading.classes import Class, heights, insert
 
+pytestmark = pytest.mark.usefixtures("warm")
 SETUP = """
 import sys
 print("sklearn" in sys.modules)

@@ -12,6 +12,7 @@ from course_tools.teach.release import release
 from course_tools.teach.standings import GRADED, UNMARKED, read_results
 from tests.grading.classes import Class, find, heights, put, written_question
 
+pytestmark = pytest.mark.usefixtures("warm")
 WORDS = "Taller mothers have taller children."
 
 

@@ -19,6 +19,7 @@ from tests.grading.proof import prove
 from tests.grading.student import run_through
 from tests.notebooks import homework_numbers
 
+pytestmark = pytest.mark.usefixtures("warm")
 FOLDERS = sorted({path.parent for path in paths.HOMEWORK.glob("[!.]*/*.ipynb")})
 REGION = re.compile(r"(?s)### BEGIN (SOLUTION|HIDDEN TESTS)(.*?)### END \1")
 TELLING = 6  # so many words in a row are a quotation, and no coincidence

@@ -8,6 +8,7 @@ from tests.grading.classes import find
 from tests.grading.student import run_through
 from tests.teach.school import CANVAS, School, zipped
 
+pytestmark = pytest.mark.usefixtures("warm")
 FILE = "My flats.csv"
 CHECKS = ["project-load-test", "project-fit-test"]
 
@@ -77,7 +78,6 @@ OTHER_MODELS = {
 }
 
 
-@pytest.mark.usefixtures("warm")
 @pytest.mark.parametrize("route", [[], ["--saved"]], ids=["rerun", "saved"])
 def test_a_project_may_have_weights_or_a_yes_or_no_outcome(route, tmp_path, kernels):
     school = released(tmp_path)

@@ -17,6 +17,8 @@ from course_utils.errors import CourseError
 from tests.grading.classes import find
 from tests.marking.seminar import OLD, RUBRIC, SLOPE, WORDS, answer_of, assignment
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 
 def feedback(seminar, student):
     seminar.teach("grade", "hw1")
@@ -38,7 +40,7 @@ def test_all_that_a_student_wrote_is_their_answer(graded):
     assert "42" in related["near"] and "cu.lm" in related["earlier"]
 
 
-def test_a_blank_shows_the_stray_text_that_may_be_its_answer(seminar, warm):
+def test_a_blank_shows_the_stray_text_that_may_be_its_answer(seminar):
     notebook = seminar.blank()
     notebook.cells.insert(1, new_markdown_cell("All my answers are up here."))
     seminar.hand_in("akim2", notebook)
@@ -82,7 +84,7 @@ def test_an_items_points_change_for_everybody_who_was_marked_by_ticks(seminar):
     assert "Earned" not in feedback(seminar, "akim1")
 
 
-def test_a_changed_answer_keeps_its_ticks_but_waits_and_refuses_an_older_view(seminar, warm):
+def test_a_changed_answer_keeps_its_ticks_but_waits_and_refuses_an_older_view(seminar):
     seen = seminar.give("alee", [1])["version"]
     unmarked = seminar.answer("alee", OLD)["version"]
     seminar.hand_in("alee", seminar.solved(words="Second thoughts.", limits="Women."))

@@ -12,6 +12,7 @@ from course_tools.teach.grading import batch
 from tests.lab.server import COURSE, serving
 from tests.marking.seminar import OLD, SENTENCES
 
+pytestmark = pytest.mark.usefixtures("warm")
 PATIENCE = 30_000
 
 

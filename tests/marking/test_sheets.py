@@ -9,6 +9,8 @@ from openpyxl import load_workbook
 
 from tests.marking.seminar import OLD
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 
 class Sheet:
     def __init__(self, seminar, *options, name="ta.xlsx"):
@@ -73,7 +75,7 @@ def test_every_cell_is_checked(seminar):
     assert seminar.given() == {"jnunez": 0}
 
 
-def test_conflicts_are_reported_and_overwrite_nothing(seminar, warm):
+def test_conflicts_are_reported_and_overwrite_nothing(seminar):
     sheet = Sheet(seminar, "--question", "4")
     for answer in ("Men", "Adults", "Nobody"):
         sheet.fill(answer, 1)

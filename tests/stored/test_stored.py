@@ -18,6 +18,8 @@ from course_tools import lab
 from course_tools.cli import main
 from course_utils.paths import NOTEBOOKS
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*.zip")), ids=lambda p: p.stem)
 def stored(request, tmp_path):

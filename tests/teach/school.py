@@ -1,8 +1,10 @@
 """A made-up class, and its files as each LMS exports them."""
 
+import copy
 import csv
 import io
 import json
+import shutil
 import zipfile
 from contextlib import nullcontext, redirect_stdout
 from unittest import mock
@@ -86,6 +88,14 @@ class School(Class):
         options = ["--homework", homework, "--timezone", "America/New_York"]
         self.teach("init", "--roster", self.file("roster.csv", roster), *options)
         self.teach("release", "hw1", "--due", "2027-02-05 17:00")
+
+    def copy_to(self, folder):
+        """A class just like this one, which is quicker than making another."""
+        shutil.copytree(self.folder, folder, dirs_exist_ok=True)
+        twin = copy.copy(self)
+        twin.folder, twin.root = folder, folder / self.root.name
+        twin.source = twin.root / "source" / "hw1"
+        return twin
 
     def file(self, name, content):
         path = self.folder / name

@@ -74,7 +74,7 @@ def test_emailed_work_is_returned_to_the_students_own_upload(tmp_path):
     )
 
 
-def test_comments_on_moved_work_stay_off_the_former_students_page(school, warm):
+def test_comments_on_moved_work_stay_off_the_former_students_page(school):
     school.collect({"alee.ipynb": school.work("Mine.")})
     school.collect({"alee.ipynb": school.work("José's.")})
     school.teach("grade", "hw1")

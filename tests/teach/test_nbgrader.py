@@ -10,6 +10,8 @@ from nbgrader.utils import get_username
 from tests.lab.server import COURSE, private_environment, serving
 from tests.teach.school import PLAIN, School
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 
 def test_a_mark_given_in_formgrader_reaches_the_export_and_the_feedback(tmp_path, page):
     school = School(tmp_path, PLAIN.replace("Ann,", "<b id=name>Ann</b>,"))

@@ -13,6 +13,7 @@ from course_utils import paths
 from course_utils.errors import CourseError
 from tests.grading.classes import find, heights, notebook_of, question
 
+pytestmark = pytest.mark.usefixtures("warm")
 NEW_YORK = ZoneInfo("America/New_York")
 
 
@@ -82,7 +83,7 @@ def test_a_slip_in_the_source_leaves_the_old_release(school, cell, old, new, mes
         ("setup", "galton = ", "import os; os._exit(1)\ngalton = ", "exited or crashed"),
     ],
 )
-def test_a_solution_short_of_full_marks_changes_nothing(school, warm, cell, old, new, message):
+def test_a_solution_short_of_full_marks_changes_nothing(school, cell, old, new, message):
     notebook = heights()
     find(notebook, cell).source = find(notebook, cell).source.replace(old, new)
     nbformat.write(notebook, school.source / "hw1.ipynb")
@@ -92,7 +93,7 @@ def test_a_solution_short_of_full_marks_changes_nothing(school, warm, cell, old,
     assert school.snapshot() == before
 
 
-def test_a_sound_solution_is_released_and_is_nobodys_submission(school, warm):
+def test_a_sound_solution_is_released_and_is_nobodys_submission(school):
     assert "Released hw1: 6 points" in edit(school, heights(), rehearse=True)
     with school.book() as book:
         assert not book.find_assignment("hw1").submissions
@@ -131,7 +132,7 @@ def test_a_copied_cell_is_named(school):
         edit(school, notebook)
 
 
-def test_questions_can_change_after_marking(school, warm):
+def test_questions_can_change_after_marking(school):
     school.collect({"alee.ipynb": school.work("Taller.")})
     school.teach("grade", "hw1")
     school.mark_by_hand("alee", 2.5)

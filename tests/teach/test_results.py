@@ -2,6 +2,7 @@ import pytest
 
 from tests.teach.school import CANVAS, School
 
+pytestmark = pytest.mark.usefixtures("warm")
 ROSTER = CANVAS + '"=1+1, <script>alert(1)</script>",48105,0070005,odd,STAT 101,,\n'
 
 
@@ -53,7 +54,7 @@ def test_the_report(graded, phone):
     assert phone.evaluate("document.documentElement.scrollWidth") <= 375
 
 
-def test_a_new_attempt_withdraws_the_score_and_asks_for_marking_again(school, warm):
+def test_a_new_attempt_withdraws_the_score_and_asks_for_marking_again(school):
     school.collect({"alee.ipynb": school.work("Taller.")})
     school.teach("grade", "hw1")
     school.mark_by_hand("alee", 3)

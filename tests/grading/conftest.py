@@ -1,3 +1,0 @@
-from tests.teach.conftest import kernels
-
-__all__ = ["kernels"]

@@ -1,3 +1,0 @@
-from tests.teach.conftest import kernels, warm
-
-__all__ = ["kernels", "warm"]

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import urllib.request
 import zipfile
+from hashlib import sha256
 
 import pytest
 
@@ -15,6 +16,7 @@ from tests.lab.server import course_lab
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
+ABOUT_THE_SOURCE = ("RECORD", "direct_url.json", "uv_cache.json", "uv_build.json")
 
 
 def run(*command, **options):
@@ -46,16 +48,27 @@ def wheel(repository):
     return next(repository.parent.glob("*.whl"))
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def installation(request, repository, tmp_path_factory):
-    from_git = request.param == "git"
-    source = f"git+{repository.as_uri()}" if from_git else request.getfixturevalue("wheel")
-    folder = tmp_path_factory.mktemp(request.param) / "venv"
+@pytest.fixture(scope="module")
+def installation(wheel, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel") / "venv"
     run(*UV, "venv", "--python", sys.executable, folder)
     lock = ROOT / "requirements.lock"
-    run(*UV, "pip", "install", "--python", folder, "--constraint", lock, source)
+    run(*UV, "pip", "install", "--python", folder, "--constraint", lock, wheel)
     yield folder
     shutil.rmtree(folder)
+
+
+def test_installing_from_git_gives_what_the_wheel_gives(repository, wheel, tmp_path):
+    """The same code, data, commands and requirements, so what holds for one holds for both."""
+
+    def installed(source, folder):
+        run(*UV, "pip", "install", "--python", sys.executable, "--no-deps", "-t", folder, source)
+        files = (path for path in contents(folder) if path.name not in ABOUT_THE_SOURCE)
+        return {path.relative_to(folder): sha256(path.read_bytes()).digest() for path in files}
+
+    from_git = installed(f"git+{repository.as_uri()}", tmp_path / "git")
+    assert {"METADATA", "entry_points.txt", "welcome.ipynb"} <= {path.name for path in from_git}
+    assert from_git == installed(wheel, tmp_path / "wheel")
 
 
 def test_the_wheel_holds_no_homework(wheel):

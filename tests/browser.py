@@ -12,6 +12,16 @@ from course_utils.errors import CourseError
 
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+# Each new context would load two pages for an address bar that nobody sees: half a second's work.
+UNWANTED = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"]
+# Our list replaces Playwright's, so it repeats what keeps a browser steady and off the network.
+UNWANTED += [
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("AvoidCorsURLLoaderRestartOnRedirect", "SuppressFullscreenFromUnfocusedView"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "ThirdPartyStoragePartitioning"),
+    *("AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying"),
+    *("OptimizationHints", "PreconnectToSearch", "TcpPortRandomizationWin"),
+]
 
 
 def find_chromium():
@@ -24,7 +34,9 @@ def find_chromium():
 @contextmanager
 def launch():
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=find_chromium())
+        chromium = playwright.chromium.launch(
+            executable_path=find_chromium(), args=[f"--disable-features={','.join(UNWANTED)}"]
+        )
         yield chromium
         chromium.close()
 

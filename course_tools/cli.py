@@ -1,6 +1,7 @@
 """The `course` command. Each subcommand imports its machinery only when it runs."""
 
 import argparse
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -21,11 +22,14 @@ def run_tests(options: argparse.Namespace) -> None:
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],
-        ["pytest", "-n", "auto", "--dist", "loadfile"],
+        # In the order collected, which ends on notebooks. By count, the slowest files come last.
+        ["pytest", "-n", "auto", "--dist", "loadfile", "--no-loadscope-reorder"],
     ]
     named = [str(path.resolve()) for path in options.files]
+    # Each core has a worker already, so more threads for linear algebra would only compete.
+    alone = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     for step in [["pytest", "-q", *named]] if named else everything:
-        if subprocess.call([sys.executable, "-m", *step], cwd=paths.ROOT):
+        if subprocess.call([sys.executable, "-m", *step], cwd=paths.ROOT, env=alone):
             raise CourseError(f"`{' '.join(step)}` failed.")
 
 

@@ -99,3 +99,34 @@ def page(browser):
 def phone(browser):
     with watched_page(browser, **PHONE) as small:
         yield small
+
+
+@pytest.fixture(scope="session")
+def tabs(browser):
+    with watched_page(browser) as laptop, watched_page(browser, **PHONE) as small:
+        yield laptop, small
+
+
+def lend(tab):
+    """A page that outlives the test, which saves starting a process and compiling its scripts.
+
+    It suits a test that leaves nothing behind in the browser: no storage, route or listener.
+    """
+    size = tab.viewport_size
+    yield tab
+    tab.goto("about:blank")
+    tab.mouse.move(0, 0)
+    tab.emulate_media(media="screen", color_scheme="light")
+    tab.set_viewport_size(size)
+    faults, tab.faults[:] = list(tab.faults), []
+    assert not faults, "\n".join(faults)
+
+
+@pytest.fixture
+def shared_page(tabs):
+    yield from lend(tabs[0])
+
+
+@pytest.fixture
+def shared_phone(tabs):
+    yield from lend(tabs[1])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser import browser, page, phone  # noqa: F401
+from tests.browser import browser, page, phone, shared_page, shared_phone, tabs  # noqa: F401
 from tests.kernels import borrow_server, kernels, warm  # noqa: F401
 
 

@@ -31,7 +31,8 @@ def deck(book):
 
 
 @pytest.mark.parametrize("address", LESSONS)
-def test_every_slide_fits_and_is_legible_whatever_the_room_answers(page, book, address):
+def test_every_slide_fits_and_is_legible_whatever_the_room_answers(shared_page, book, address):
+    page = shared_page
     open_deck(page, deck_of(book, address))
     assert page.locator(".slide").count() >= 15
     assert page.locator(".stage:not(.title-slide *, :has(*))").count() == 0

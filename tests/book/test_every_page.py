@@ -17,8 +17,15 @@ MATHS_FAULTS = "mjx-merror, mjx-mtext[style*='color: red']"
 def visit(page, site, address):
     """Read a whole page, and return the names of the files that it took."""
     taken = set()
-    page.on("request", lambda request: taken.add(request.url))
-    read_all_of(page, site + address)
+
+    def note(request):
+        taken.add(request.url)
+
+    page.on("request", note)
+    try:
+        read_all_of(page, site + address)
+    finally:
+        page.remove_listener("request", note)
     return {unquote(url.removeprefix(site)) for url in taken if url.startswith(site)}
 
 
@@ -27,7 +34,8 @@ def gzipped(book, names):
 
 
 @pytest.mark.parametrize("address", PAGES.values())
-def test_page_is_complete_light_accessible_and_fits_a_phone(page, book, site, address):
+def test_page_is_complete_light_accessible_and_fits_a_phone(shared_page, book, site, address):
+    page = shared_page
     taken = visit(page, site, address)
     faults = serious_violations(page)
     faults += [f"bad maths: {m.text_content()}" for m in page.locator(MATHS_FAULTS).all()]

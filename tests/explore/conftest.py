@@ -12,5 +12,5 @@ def site(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def show(page, site):
-    return lambda widget, **options: open_static(page, widget, site, **options)
+def show(shared_page, site):
+    return lambda widget, **options: open_static(shared_page, widget, site, **options)

@@ -80,14 +80,14 @@ def test_each_control_works_by_keyboard_and_reset_undoes_it(name, show):
 
 
 @every
-def test_it_fits_a_phone_in_the_dark_and_follows_a_finger(name, phone, site):
+def test_it_fits_a_phone_in_the_dark_and_follows_a_finger(name, shared_phone, site):
     explorer = made(name)
-    shown = open_static(phone, explorer, site, theme="dark")
-    assert phone.evaluate("document.documentElement.scrollWidth") <= 375
+    shown = open_static(shared_phone, explorer, site, theme="dark")
+    assert shared_phone.evaluate("document.documentElement.scrollWidth") <= 375
     assert shown.root.evaluate(OVERFLOWING) == []
     red, *_ = re.findall(r"\d+", shown.root.evaluate("root => getComputedStyle(root).color"))
     assert int(red) > 200
-    assert serious_violations(phone) == []
+    assert serious_violations(shared_phone) == []
     for key, control in explorer.controls.items():
         if isinstance(control, Slider):
             before = view(shown)

@@ -148,17 +148,17 @@ UPSIDE_DOWN = {"answer": 43.6, "tolerance": 1, "wrong": {0.0229: "Upside down."}
         ),
     ],
 )
-def test_roundings_and_units_get_a_true_reply(page, arguments, expected):
+def test_roundings_and_units_get_a_true_reply(shared_page, arguments, expected):
     content = cu.ask("How much?", **arguments).content
-    assert dict(zip(expected, replies(page, content, *expected), strict=True)) == expected
+    assert dict(zip(expected, replies(shared_page, content, *expected), strict=True)) == expected
 
 
 @pytest.mark.parametrize(
     ("question", "right"),
     [("What percentage pass?", True), ("It rose by 5 per cent. What is it now?", False)],
 )
-def test_a_question_that_asks_for_a_percentage_takes_its_sign(page, question, right):
-    (reply,) = replies(page, cu.ask(question, answer=40).content, "40%")
+def test_a_question_that_asks_for_a_percentage_takes_its_sign(shared_page, question, right):
+    (reply,) = replies(shared_page, cu.ask(question, answer=40).content, "40%")
     assert reply.startswith("Right") == right
 
 

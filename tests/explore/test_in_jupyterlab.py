@@ -10,12 +10,14 @@ from tests.explore.lab import command, jupyterlab, open_notebook, run_cell
 from tests.explore.pages import Shown, line_in
 
 PRICES = {"g": ["$5 to $9", "$5 to $9", "more", "more"], "y": [1, 2, 4, 7]}
+PART_FIVE = ["scales", "power", "missing", "s_curve", "threshold", "penalty", "projection"]
 CELLS = [
     "import course_utils as cu\nimport pandas as pd\nfit = cu.explore.least_squares()\nfit",
     "print('slope', round(fit.widgets['slope'].value, 2))\nfit.widgets['slope'].value = 2.0",
     "cu.ask('Is $5 less than $9 by?', answer=4, why='Subtract.')",
     f"cu.explore.baseline('y ~ g', pd.DataFrame({PRICES}))",
     "cu.explore.drag_point()",
+    f"display(*(getattr(cu.explore, name)() for name in {PART_FIVE}))",
 ]
 
 
@@ -52,6 +54,15 @@ def test_explorers_and_questions_work_with_a_kernel(browser, tmp_path):
         point.root.get_by_role("button", name="The extra point").press("ArrowUp")
         point.settle()
         assert line_in(point.words)[1] > before[1]
+
+        run_cell(page, 5)
+        explorers = page.locator(".jp-CodeCell").nth(5).locator(".cu-explorer")
+        expect(explorers).to_have_count(len(PART_FIVE), timeout=60_000)
+        for explorer in explorers.all():
+            expect(explorer.locator(".cu-readout dd").first).to_be_visible()
+            before = explorer.locator(".cu-readout").inner_text()
+            explorer.get_by_role("slider").first.press("ArrowRight")
+            expect(explorer.locator(".cu-readout")).not_to_have_text(before, use_inner_text=True)
 
         command(page, "apputils:change-theme", theme="JupyterLab Dark")
         expect(fit.root).to_have_css("color", "rgb(228, 231, 235)", timeout=60_000)

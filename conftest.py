@@ -11,7 +11,8 @@ matplotlib.use("agg")  # no test opens a window
 
 
 @pytest.fixture(autouse=True)
-def close_figures():
-    yield
+def leave_matplotlib_as_it_was():
+    with matplotlib.rc_context():
+        yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")

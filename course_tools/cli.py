@@ -18,12 +18,13 @@ def run_tests(options: argparse.Namespace) -> None:
     """Lint, check types, then run every test, on all cores; or test only the files named."""
     if not paths.IN_CLONE:
         raise CourseError("The tests are in a clone of the course: run `python run.py test` there.")
+    workers = (os.cpu_count() or 1) + 1  # one is usually waiting for a kernel or a browser
     everything = [
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],
         # In the order collected, which ends on notebooks. By count, the slowest files come last.
-        ["pytest", "-n", "auto", "--dist", "loadfile", "--no-loadscope-reorder"],
+        ["pytest", "-n", str(workers), "--dist", "loadfile", "--no-loadscope-reorder"],
     ]
     named = [str(path.resolve()) for path in options.files]
     # Each core has a worker already, so more threads for linear algebra would only compete.

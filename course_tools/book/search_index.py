@@ -11,8 +11,8 @@ HEADINGS = ("h1", "h2", "h3")
 BLOCKS = ("p", "li", "td", "th", "pre", "div")
 # Results must not give away an answer.
 UNSEARCHED = {"solution", "fold", "output-widget", "practice"}
-# Someone who searches a textbook wants the explanation first.
-WEIGHTS = {"teaching": 1, "exercise": 0.5, "reference": 0.2}
+# Someone who searches a textbook wants the explanation first, even before an exercise's heading.
+WEIGHTS = {"teaching": 1, "exercise": 0.25, "reference": 0.2}
 
 
 def entries(page: BeautifulSoup, name: str, *, is_lesson: bool) -> list[dict[str, Any]]:

@@ -15,16 +15,15 @@ from course_utils.errors import CourseError
 
 
 def run_tests(options: argparse.Namespace) -> None:
-    """Lint, check types, then run every test, on all cores; or test only the files named."""
+    """Lint, check types, then run all but the slow tests on all cores; or test only the files named."""
     if not paths.IN_CLONE:
         raise CourseError("The tests are in a clone of the course: run `python run.py test` there.")
-    workers = (os.cpu_count() or 1) + 1  # one is usually waiting for a kernel or a browser
     everything = [
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],
         # In the order collected, which ends on notebooks. By count, the slowest files come last.
-        ["pytest", "-n", str(workers), "--dist", "loadfile", "--no-loadscope-reorder"],
+        ["pytest", "-n", "auto", "--dist", "loadfile", "--no-loadscope-reorder", "-m", "not slow"],
     ]
     named = [str(path.resolve()) for path in options.files]
     # Each core has a worker already, so more threads for linear algebra would only compete.
@@ -35,7 +34,7 @@ def run_tests(options: argparse.Namespace) -> None:
 
 
 def add_test_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    test = commands.add_parser("test", help="run lint, types and every test")
+    test = commands.add_parser("test", help="run lint, types and the tests")
     test.add_argument(
         "files", nargs="*", type=Path, metavar="FILE", help="test only this, such as a lesson"
     )

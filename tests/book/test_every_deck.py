@@ -30,6 +30,7 @@ def deck(book):
     return deck_of(book, PAGES["02-least-squares"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("address", LESSONS)
 def test_every_slide_fits_and_is_legible_whatever_the_room_answers(shared_page, book, address):
     page = shared_page

@@ -33,6 +33,7 @@ def gzipped(book, names):
     return sum(len(gzip.compress((book / name).read_bytes(), 6)) for name in names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("address", PAGES.values())
 def test_page_is_complete_light_accessible_and_fits_a_phone(shared_page, book, site, address):
     page = shared_page

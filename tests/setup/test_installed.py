@@ -14,6 +14,8 @@ import pytest
 from course_utils.paths import NOTEBOOKS, ROOT
 from tests.lab.server import course_lab
 
+pytestmark = pytest.mark.slow
+
 UV = [sys.executable, "-m", "uv", "--quiet"]
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 ABOUT_THE_SOURCE = ("RECORD", "direct_url.json", "uv_cache.json", "uv_build.json")

@@ -15,7 +15,7 @@ from course_utils.errors import CourseError
 
 
 def run_tests(options: argparse.Namespace) -> None:
-    """Lint, check types, then run all but the slow tests on all cores; or test only the files named."""
+    """Lint, check types, and run all but the slow tests; or test only the files named."""
     if not paths.IN_CLONE:
         raise CourseError("The tests are in a clone of the course: run `python run.py test` there.")
     everything = [

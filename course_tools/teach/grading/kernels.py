@@ -116,6 +116,18 @@ class OrdinaryKernel(Kernel):
     TESTER = "__import__('importlib').import_module('course_tools.teach.grading.hidden_tests')"
 
     def __init__(self, folder: Path) -> None:
+        # Its ports are chosen before it starts, and it dies if another process takes one first.
+        for tries_left in (2, 1, 0):
+            try:
+                self._launch(folder)
+                break
+            except RuntimeError:
+                self.close()
+                if not tries_left:
+                    raise
+        self.client.execute(f"{self.TESTER}.remember()", silent=True, reply=True, timeout=120)
+
+    def _launch(self, folder: Path) -> None:
         # With no folders to search, "python3" can only be the Python that is grading.
         self.manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
         self.manager.start_kernel(
@@ -129,7 +141,6 @@ class OrdinaryKernel(Kernel):
         self.client = self.manager.blocking_client()
         self.client.start_channels(stdin=False, hb=False, control=False)
         self.client.wait_for_ready(timeout=120)
-        self.client.execute(f"{self.TESTER}.remember()", silent=True, reply=True, timeout=120)
 
     def start(self, source: str, *, test: bool) -> str:
         asked = {"result": f"repr({self.TESTER}.run({source!r}, globals()))"} if test else {}
